@@ -1,0 +1,100 @@
+package install
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/shell"
+)
+
+// An Entry is a handler in a settings file that runs a program with the name of one of ours.
+type Entry struct {
+	Hook
+	// Command and Args are as written. Args is nil when a shell runs the command.
+	Command string
+	Args    []string
+	// Argv is the program and its arguments, with quotes, `~` and `$HOME` resolved.
+	Argv []string
+	// Ours is false for someone else's program of the same name, which we leave alone.
+	Ours bool
+
+	place struct{ hooks, event, group, list, handler node }
+}
+
+// An owner tells our entries from other people's. The entries carry no mark, since people also
+// copy them by hand, so the folder of the program decides.
+type owner struct {
+	userHome string
+	// bins are folders that are, or once were, ours.
+	bins []string
+}
+
+func (o owner) owns(program string) bool {
+	if filepath.Base(program) == program {
+		return true // Found on PATH, as in hooks.example.json.
+	}
+	bin := filepath.Dir(program)
+	if slices.Contains(o.bins, bin) {
+		return true
+	}
+	_, err := os.Stat(Executable(bin, "wireback"))
+	return err == nil
+}
+
+func (o owner) entries(doc string) []Entry {
+	var found []Entry
+	hooks := rootOf(doc).member("hooks")
+	for _, event := range hooks.children() {
+		for _, group := range event.children() {
+			list := group.member("hooks")
+			for _, handler := range list.children() {
+				entry, ok := o.entry(handler)
+				if !ok || !event.IsArray() || !list.IsArray() {
+					continue
+				}
+				entry.Event, entry.Matcher = event.key, group.Get("matcher").Str
+				at := &entry.place
+				at.hooks, at.event, at.group, at.list, at.handler = hooks, event, group, list, handler
+				found = append(found, entry)
+			}
+		}
+	}
+	return found
+}
+
+func (o owner) entry(handler node) (Entry, bool) {
+	entry := Entry{Command: handler.Get("command").Str}
+	if !slices.ContainsFunc(Programs(), func(program string) bool { return strings.Contains(entry.Command, program) }) {
+		return entry, false
+	}
+	if args := handler.Get("args"); args.IsArray() {
+		entry.Args = []string{}
+		for _, arg := range args.Array() {
+			entry.Args = append(entry.Args, arg.Str)
+		}
+		entry.Argv = append([]string{entry.Command}, entry.Args...)
+	} else {
+		var err error
+		// A pipeline or a list fails here: that is the user's own script.
+		if entry.Argv, err = shell.Fields(entry.Command, o.variable); err != nil || len(entry.Argv) == 0 {
+			return entry, false
+		}
+	}
+	entry.Program = strings.TrimSuffix(path.Base(filepath.ToSlash(entry.Argv[0])), ".exe")
+	if !slices.Contains(Programs(), entry.Program) {
+		return entry, false
+	}
+	entry.Timeout = int(handler.Get("timeout").Int())
+	entry.Ours = o.owns(entry.Argv[0])
+	return entry, true
+}
+
+func (o owner) variable(name string) string {
+	if name == "HOME" || name == "USERPROFILE" {
+		return o.userHome
+	}
+	return ""
+}
