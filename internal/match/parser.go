@@ -1,0 +1,230 @@
+package match
+
+import (
+	"slices"
+	"strings"
+)
+
+// Words that start an instruction, and so end a list of things not to do.
+const imperatives = `use just always only please prefer run ask make keep check verify write add put call do go create read let wait leave
+	commit push merge stage update include open fix get set give send pass show tell say move take try follow stick switch start build test`
+
+// parser walks a sentence and gives each word a stance. It knows no grammar
+// beyond a few kinds of small word, each of which opens or closes a scope.
+type parser struct {
+	ix        *Index
+	complaint bool
+
+	words []token
+	terms []term
+	now   term // the marks that the next term gets
+	// main is where the latest clause that is no circumstance starts in terms.
+	main int
+	// opening is the order that a leading "before X," gives to the action.
+	opening order
+	negated bool
+}
+
+func (p *parser) sentence(words []token) []term {
+	p.words, p.terms, p.opening = words, nil, 0
+	p.open(0)
+	for i := 0; i < len(words); i++ {
+		i += p.step(i)
+	}
+	return p.terms
+}
+
+// open starts an independent clause at word i.
+func (p *parser) open(i int) {
+	rest := p.words[i:]
+	if end := slices.IndexFunc(rest, token.isMark); end >= 0 {
+		rest = rest[:end]
+	}
+	has := func(c class) bool { return slices.ContainsFunc(rest, func(t token) bool { return t.class() == c }) }
+	first, second := wordAt(rest, 0), wordAt(rest, 1)
+	p.now = term{stance: wanted, order: p.opening, clause: p.now.clause + 1}
+	p.now.ordered = has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont not stop avoid")
+	p.main, p.negated = len(p.terms), false
+	switch {
+	case !p.complaint:
+	case first == "did" && second == "you": // asks after what was wanted
+	case first == "you" && isReport(rest[1:]), oneOf(first, "why you're you've"):
+		p.now.stance, p.now.reported = shunned, true
+	case !p.now.ordered && !has(permitted) && !has(forbidden) && (has(auxiliary) || oneOf(first, "there's that's it's i so")):
+		p.now.stance = neutral
+	}
+}
+
+// scope starts a dependent clause.
+func (p *parser) scope(s stance) {
+	p.now = term{stance: s, clause: p.now.clause + 1, reported: p.now.reported && s != neutral, ordered: p.now.ordered}
+}
+
+func (p *parser) flip() {
+	p.now.stance, p.negated = -p.now.stance, !p.negated
+	p.now.clause++
+}
+
+// restate gives a new stance to the main clause so far.
+func (p *parser) restate(s stance) {
+	for i := p.main; i < len(p.terms); i++ {
+		if p.terms[i].stance != neutral {
+			p.terms[i].stance, p.terms[i].ordered = s, true
+		}
+	}
+}
+
+// step handles word i and returns how many more words it used.
+func (p *parser) step(i int) int {
+	t := p.words[i]
+	if t.word == comma {
+		if !p.listGoesOn(i) && !p.now.aside {
+			p.open(i + 1)
+		}
+		return 0
+	}
+	if used, ok := p.phrase(i); ok {
+		return used
+	}
+	switch c := t.class(); c {
+	case content:
+		p.add(t)
+	case negativeVerb:
+		p.add(t)
+		p.flip()
+	case negator:
+		p.negate(i)
+	case forbidden, permitted:
+		p.predicate(c)
+	case without:
+		p.scope(-p.now.stance)
+	case exception:
+		p.scope(max(neutral, -p.now.stance))
+	case condition:
+		p.scope(neutral)
+		p.now.despite = wordAt(p.words, i-1) == "even"
+	case before, after:
+		p.sequence(t, c)
+	case reason:
+		p.explain()
+	case contrast:
+		p.open(i + 1)
+	}
+	return 0
+}
+
+// phrase handles the expressions of more than one word.
+func (p *parser) phrase(i int) (used int, ok bool) {
+	word, next := p.words[i].word, wordAt(p.words, i+1)
+	switch {
+	case p.words[i].bound:
+		return 0, false
+	case word == "instead" && next == "of", word == "rather" && next == "than",
+		word == "over" && slices.ContainsFunc(p.words[:i], func(t token) bool { return strings.HasPrefix(t.word, "prefer") || strings.HasPrefix(t.word, "favo") }):
+		p.scope(-p.now.stance)
+	case word == "to" && oneOf(next, "avoid prevent save"), word == "so" && i > 0, word == "as" && wordAt(p.words, i-1) == comma:
+		p.explain()
+	case word == "only" && oneOf(next, "when if after once on"): // "X only if Y" is "never X without Y"
+		p.restate(shunned)
+		p.scope(wanted)
+		return 1, true
+	case word == "not" && oneOf(next, "only just"): // asks for more, not for less
+		p.scope(neutral)
+	case oneOf(word, "no nope") && next == comma, word == "stop" && next == "":
+	case oneOf(word, "and then") && oneOf(next, imperatives+" never don't") && !(p.negated && oneOf(next, "call push commit merge")):
+		p.open(i + 1)
+	case word == "turn" && next == "off", word == "leave" && next == "out":
+		p.flip()
+		return 1, true
+	default:
+		return 0, false
+	}
+	return 0, true
+}
+
+func (p *parser) negate(i int) {
+	// "When merging never squash" has no comma to end the circumstances.
+	if p.now.stance == neutral && !p.now.aside && oneOf(p.words[i].word, "never don't dont 不要 别 別") &&
+		!slices.ContainsFunc(p.words[i:], token.isMark) && !oneOf(wordAt(p.words, i-1), "you i they we") {
+		p.open(i)
+	}
+	p.flip()
+}
+
+// predicate handles a word that judges what came before it.
+func (p *parser) predicate(c class) {
+	if p.now.stance == neutral {
+		return
+	}
+	if len(p.terms) == p.main { // "禁止X", "not allowed to X"
+		if c == forbidden {
+			p.flip()
+		}
+		return
+	}
+	s := wanted
+	if (c == forbidden) != p.negated {
+		s = shunned
+	}
+	p.restate(s)
+	p.scope(s)
+	p.main = len(p.terms)
+}
+
+// sequence handles "before" and "after".
+func (p *parser) sequence(t token, c class) {
+	action := earlier
+	if c == after {
+		action = later
+	}
+	if p.now.stance == shunned { // "never push before testing" is "test, then push"
+		action = -action
+	}
+	if r := []rune(t.word)[0]; isUnspaced(r) { // these languages put the word after the circumstances
+		for i := p.main; i < len(p.terms); i++ {
+			p.terms[i].stance, p.terms[i].order = neutral, -action
+		}
+		p.now.order, p.main = action, len(p.terms)
+		return
+	}
+	if len(p.terms) == 0 {
+		p.opening = action
+	}
+	for i := p.main; i < len(p.terms); i++ {
+		p.terms[i].order = action
+	}
+	p.scope(neutral)
+	p.now.order = -action
+}
+
+func (p *parser) explain() {
+	p.scope(neutral)
+	p.now.aside = true
+}
+
+// listGoesOn reports whether the comma at i only separates the items of
+// "never A, B or C".
+func (p *parser) listGoesOn(i int) bool {
+	next := p.words[i+1:]
+	if len(next) == 0 || p.now.stance == wanted || oneOf(next[0].word, imperatives) || next[0].class() > filler {
+		return false
+	}
+	const longestItem = 4
+	size := 0
+	for _, t := range next {
+		if size++; t.word == comma {
+			size = 0
+		}
+		if oneOf(t.word, "or nor") || size > longestItem {
+			return size <= longestItem
+		}
+	}
+	return false
+}
+
+func (p *parser) add(t token) {
+	next := p.now
+	next.word, next.stem = t.word, p.ix.stem(t.word)
+	next.concept = words().concept(next.stem)
+	p.terms = append(p.terms, next)
+}
