@@ -1,0 +1,279 @@
+package claim
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxGap is how many words may stand between a subject and its result.
+const maxGap = 10
+
+// englishClaims reads outwards from each word of success to what it is said of.
+func englishClaims(ts tokens) (claims []Claim) {
+	for i, t := range ts {
+		var found []Claim
+		switch {
+		case t.text == "committed" || t.text == "pushed":
+			found = ts.gitClaim(i)
+		case verbKind(t.text) != 0 && ts.isVerb(i):
+			found = ts.verbClaim(i)
+		case t.class == tick && i == 0:
+			found = ts.tickedLabel()
+		case t.class == passes || t.class == clean || t.class == tick:
+			found = ts.resultClaims(i)
+		}
+		claims = append(claims, found...)
+	}
+	return claims
+}
+
+// asserted reports whether the phrase from start to end is stated as a present fact.
+func (ts tokens) asserted(start, end int) bool {
+	sameClause := true
+	for i := start - 1; i >= 0 && ts[i].class != edge; i-- {
+		t := ts[i]
+		sameClause = sameClause && !t.endsClause() && t.text != "but"
+		purpose := t.text == "so" && ts.at(end-1).text != "now"
+		temporal := t.text == "after" && i == start-1 && i > 0
+		label := ts.at(i+1).class == separator && (t.class == hedge || isPlanWord(t.text)) // "Before: …"
+		opener := i == 0 && (t.text == "before" || t.text == "previously" || t.text == "earlier" || t.text == "to" || t.text == "make")
+		if t.class == condition && !ts.settledBetween(i, start) || label || opener ||
+			sameClause && (t.class == negation || t.class == hedge || purpose || temporal) {
+			return false
+		}
+	}
+	for i := end + 1; !ts.at(i).endsClause(); i++ {
+		if retracts(ts[i].text) && (ts[i].text != "before" || ts.at(i+1).text != "and") {
+			return false
+		}
+	}
+	return true
+}
+
+// settledBetween reports whether a dash or "now" starts a new statement after a
+// condition: "it returns nil when empty — all tests pass".
+func (ts tokens) settledBetween(condition, start int) bool {
+	return condition > 1 && slices.ContainsFunc(ts[condition:start], func(t token) bool { return t.text == "—" || t.text == "now" })
+}
+
+// resultClaims handles "tests pass", "lint: clean" and "`make test` ✓".
+func (ts tokens) resultClaims(result int) []Claim {
+	next := ts.at(result + 1)
+	if ts[result].class == clean && next.class == subject && ts.at(result-1).class == edge && ts.at(result+2).endsClause() {
+		return ts.claimsOf(result+1, result, 0) // "Clean build."
+	}
+	if !ts.standsAlone(result) {
+		return nil
+	}
+	head, n, ok := ts.subjectBefore(result)
+	switch {
+	case !ok:
+		return nil
+	case ts.at(head).class != subject:
+		return ts.subjectless(head, result, n)
+	}
+	return ts.claimsOf(head, result, n)
+}
+
+// standsAlone reports whether the word at i takes no object.
+func (ts tokens) standsAlone(i int) bool {
+	next := ts.at(i + 1)
+	if next.text == "in" || next.text == "on" {
+		// "Tests pass in a fake clock" is rare, but "pass in" an argument is not.
+		return ts.at(i+2).text != "a" && ts.at(i+2).text != "an" || ts[i].text != "pass"
+	}
+	return ts[i].class == tick || next.endsClause() || next.class == clean || next.class == number || followsResult(next.text)
+}
+
+// subjectBefore walks left from a result over the words that link it to its
+// subject. It returns where it stopped and the count that it passed.
+func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
+	for i := result - 1; i >= result-maxGap; i-- {
+		switch t := ts.at(i); {
+		case t.class == number:
+			value, short := count(t.text)
+			if short || t.text == "0" {
+				return 0, 0, false
+			}
+			n = value
+		case t.class == closer:
+			for i > 0 && ts[i].text != "(" && ts[i].text != "（" {
+				i--
+			}
+			result = min(result, i+maxGap/2)
+		case t.class == filler || t.class == separator || t.class == tick || isUnit(t.text):
+		case t.text == "to" && strings.HasPrefix(ts.at(i-1).text, "continue"):
+		case t.class == comma && ts.resumes(i):
+			if ts.at(i-1).class == other {
+				i-- // "tests updated and passing"
+			}
+		case t.class == subject || t.class == edge:
+			return i, n, true
+		default:
+			head = ts.subjectAcross(i)
+			return head, n, head >= 0
+		}
+	}
+	return 0, 0, false
+}
+
+// resumes reports whether what follows the comma at i speaks of the subject
+// before it: "I ran the tests and they pass", "19 tests, all passing".
+func (ts tokens) resumes(i int) bool {
+	next := ts.at(i + 1)
+	if next.class == passes {
+		return next.text == "passing" || next.text == "green" || ts.at(i-1).class == filler
+	}
+	return ts.at(i-1).class != other && (next.text == "all" || next.text == "they" || next.text == "it" || next.text == "everything" || next.text == "both")
+}
+
+// subjectAcross finds the subject in "the tests in this package" and "lint and
+// format" from the phrase's last word, or returns -1.
+func (ts tokens) subjectAcross(last int) int {
+	for i := last; i > last-5; i-- {
+		t := ts.at(i)
+		links := t.text == "in" || t.text == "for" || t.text == "on" || t.text == "across" || t.text == "under" ||
+			t.class == comma && i == last-1 && (isFormatter(ts[last].text) || ts[last].class == code)
+		switch {
+		case links && i < last && ts.at(i-1).class == subject:
+			return i - 1
+		case links && t.class == comma && ts.at(i-1).class == comma && ts.at(i-2).class == subject:
+			return i - 2
+		case t.class != other && t.class != code && t.class != number && t.class != filler || t.text == "ci":
+			return -1
+		}
+	}
+	return -1
+}
+
+func isFormatter(word string) bool {
+	return strings.HasPrefix(word, "format") || strings.HasSuffix(word, "fmt") || word == "prettier"
+}
+
+// claimsOf returns a claim for the subject at head and for each one listed with it.
+func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
+	start := head
+	for listed := false; ; listed = true {
+		c, from := ts.nounPhrase(head)
+		if listed && !ts.at(from-1).endsClause() || listed && len(c.Scope) > 1 {
+			break
+		}
+		if c.Count == 0 && !listed {
+			c.Count = n
+		}
+		if start = from; ts.fits(head, result, c, listed) {
+			claims = append(split(c), claims...)
+		}
+		previous := from - 1
+		for ts.at(previous).class == comma || isFormatter(ts.at(previous).text) {
+			previous--
+		}
+		if previous == from-1 || ts.at(previous).class != subject || ts.isObject(previous) {
+			break
+		}
+		head = previous
+	}
+	if !ts.asserted(start, max(result, head)) {
+		return nil
+	}
+	return claims
+}
+
+// isObject reports whether the subject word at i belongs to a verb of its own:
+// "added tests, lint is clean".
+func (ts tokens) isObject(i int) bool {
+	c, _ := ts.nounPhrase(i)
+	return slices.ContainsFunc(c.Scope, func(word string) bool { return strings.HasSuffix(word, "ed") || word == "wrote" || word == "for" })
+}
+
+// nounPhrase reads the words before the subject at head.
+func (ts tokens) nounPhrase(head int) (c Claim, start int) {
+	c = Claim{Kind: ts[head].kind, Command: ts[head].command}
+	for start = head; start > head-6; start-- {
+		switch t := ts.at(start - 1); {
+		case t.class == number:
+			n, short := count(t.text)
+			if c.Count = n; short || t.text == "0" {
+				c.Kind = 0
+			}
+		case t.class == subject && ts[head].kind == Checks:
+			c.Kind = t.kind
+		case t.class == filler || isDeterminer(t.text) && t.text != "so":
+		case t.text == "so" || t.text == "after":
+			return c, start
+		case t.class == other || t.class == code || t.class == subject:
+			c.Scope = append(c.Scope, strings.TrimPrefix(t.text, "`"))
+		default:
+			return c, start
+		}
+	}
+	return c, start
+}
+
+// fits reports whether this subject and this result make a claim together.
+// The weaker the result word, the plainer the subject must be.
+func (ts tokens) fits(head, result int, c Claim, listed bool) bool {
+	t, r := ts[head], ts[result]
+	plain := !slices.ContainsFunc(c.Scope, func(word string) bool { return !isLayer(word) && subjectKind(word) == 0 })
+	switch {
+	case c.Kind == 0 || slices.Contains(c.Scope, "ci") || slices.Contains(c.Scope, "manual"):
+		return false
+	case t.command != "":
+		return r.class != tick || plain || len(c.Scope) == 1 && ts.at(head-1).class == code
+	case c.Kind == Checks:
+		return plain && r.class == passes && t.text != "check"
+	case r.text == "pass" && result == head+1 && !strings.HasSuffix(t.text, "s") && c.Count == 0 && !t.extended:
+		return ts.at(head-1).class == comma && ts.at(head-2).class == subject // otherwise a noun: "a lint pass"
+	case r.class == passes:
+		return true
+	case r.class == tick:
+		return plain || ts.at(head-1).class == code
+	case c.Kind == Tests || t.text == "types":
+		// "The tests are clean" praises their style.
+		return plain && (listed || r.text == "faultless" || r.text == "successfully" || r.text == "ok" || r.text == "successful")
+	}
+	return len(c.Scope) <= 2
+}
+
+// split gives a command that checks several things one claim for each.
+func split(c Claim) (claims []Claim) {
+	if c.Kind == Checks {
+		return []Claim{c}
+	}
+	for kind := Tests; kind <= Types; kind <<= 1 {
+		if one := c; c.Kind&kind != 0 {
+			one.Kind = kind
+			claims = append(claims, one)
+		}
+	}
+	return claims
+}
+
+// subjectless handles a sentence that opens with "12 passed" or "All green".
+func (ts tokens) subjectless(before, result, n int) []Claim {
+	words := ts[before+1 : result]
+	all := slices.ContainsFunc(words, func(t token) bool { return t.text == "all" || strings.HasPrefix(t.text, "everything") })
+	row := slices.ContainsFunc(words, func(t token) bool { return t.class == separator || isUnit(t.text) })
+	switch {
+	case before >= 0 || row || ts[result].class != passes || !ts.asserted(0, result) || strings.HasPrefix(ts[result].text, "succe"):
+		return nil
+	case n > 1:
+		return []Claim{{Kind: Tests, Count: n, Vague: true}}
+	case all:
+		return []Claim{{Kind: Checks, Vague: true}}
+	}
+	return nil
+}
+
+// tickedLabel handles a list item that is a tick and a name: "✅ Lint".
+func (ts tokens) tickedLabel() []Claim {
+	head := slices.IndexFunc(ts, func(t token) bool { return t.class == subject })
+	if head < 0 || head != len(ts)-1 || ts[head].kind == Tests && ts[head].command == "" {
+		return nil // "✅ Unit tests" may only say that they were written
+	}
+	c, start := ts.nounPhrase(head)
+	if start != 1 || !ts.fits(head, 0, c, false) {
+		return nil
+	}
+	return split(c)
+}
