@@ -1,0 +1,208 @@
+package memory
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"wireback/internal/safefile"
+)
+
+// Kind is what a change did.
+type Kind string
+
+// The kinds of change.
+const (
+	Created    Kind = "created"
+	Reinforced Kind = "reinforced"
+	Promoted   Kind = "promoted" // graduated by a person
+	Retired    Kind = "retired"
+	Restored   Kind = "restored"
+	Enforced   Kind = "enforced"
+
+	// Lines of the log that are about other lines, or change nothing.
+	kindDone   Kind = "done"
+	kindUndone Kind = "undone"
+	kindSeen   Kind = "seen"
+)
+
+// Change is one line of the change log.
+//
+// It is written before the lesson is, and counts once a "done" line follows.
+// If a process dies between the two, the next one to take the lock looks at
+// the file and finishes the record, so an observation is never lost or doubled.
+type Change struct {
+	Time time.Time `json:"time"` // first in the line, where Since looks for it
+	ID   string    `json:"id"`
+	Kind Kind      `json:"kind"`
+
+	Batch   string `json:"batch,omitempty"` // shared by changes that are undone together
+	Project string `json:"project,omitempty"`
+	Lesson  string `json:"lesson,omitempty"`
+	File    string `json:"file,omitempty"`
+
+	Edits     []Edit `json:"edits,omitempty"`
+	Graduated bool   `json:"graduated,omitempty"` // this change graduated the lesson
+	Check     string `json:"check,omitempty"`     // the config text that enforces it
+
+	Session string    `json:"session,omitempty"`
+	Event   string    `json:"event,omitempty"`
+	Seen    time.Time `json:"seen,omitzero"` // when the user said it, if not at Time
+
+	// Undone is set on reading, when a later line took the change back.
+	Undone bool `json:"undone,omitempty"`
+	// After is the lesson as the change left it. It is not logged.
+	After Lesson `json:"-"`
+}
+
+// Diff shows the edits as the lines that go and come.
+func (c Change) Diff() string {
+	var diff strings.Builder
+	for _, e := range c.Edits {
+		if e.From != "" {
+			diff.WriteString("- " + e.Key + ": " + e.From + "\n")
+		}
+		if e.To != "" {
+			diff.WriteString("+ " + e.Key + ": " + e.To + "\n")
+		}
+	}
+	return diff.String()
+}
+
+// Changes lists what was done to this store's lessons, oldest first, leaving
+// out what was undone.
+func (s *Store) Changes() ([]Change, error) { return s.Since(time.Time{}) }
+
+// Since is Changes from a time on. It decodes no earlier line.
+func (s *Store) Since(from time.Time) ([]Change, error) {
+	const opening = `{"time":"`
+	first := []byte(opening + from.UTC().Format("2006-01-02T15:04:05"))
+	changes, err := s.read(func(line []byte) bool { return bytes.Compare(line, first) >= 0 })
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		return c.Undone || c.Kind == kindSeen || c.Time.Before(from) || c.Project != s.Project && !s.IsGlobal(c.File)
+	}), err
+}
+
+// read returns the finished changes among the lines that keep accepts.
+func (s *Store) read(keep func(line []byte) bool) ([]Change, error) {
+	var changes []Change
+	position, done := map[string]int{}, map[string]bool{}
+	err := s.eachLine(func(line []byte) {
+		var c Change
+		if !keep(line) || json.Unmarshal(line, &c) != nil {
+			return // a line cut short by a full disk was never finished
+		}
+		switch at, known := position[c.ID]; {
+		case c.Kind == kindDone:
+			done[c.ID] = true
+		case c.Kind != kindUndone:
+			position[c.ID], done[c.ID] = len(changes), c.Kind == kindSeen
+			changes = append(changes, c)
+		case known:
+			changes[at].Undone = true
+		}
+	})
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return !done[c.ID] })
+	return append(changes, s.previewed...), err
+}
+
+func (s *Store) eachLine(visit func(line []byte)) error {
+	file, _, err := safefile.Open(s.Log)
+	if safefile.Missing(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for reader := bufio.NewReader(file); ; {
+		line, err := reader.ReadBytes('\n')
+		if len(line) > 0 {
+			visit(line)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Store) now() time.Time {
+	if s.Now != nil {
+		return s.Now()
+	}
+	return time.Now()
+}
+
+func newID() string { return strconv.FormatUint(rand.Uint64(), 36) }
+
+func (s *Store) stamp(c Change) Change {
+	c.Time, c.ID, c.Project = s.now().UTC(), newID(), s.Project
+	return c
+}
+
+func (s *Store) append(c Change) error {
+	line, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return safefile.Append(s.Log, append(line, '\n'))
+}
+
+// mark writes a line about an earlier one.
+func (s *Store) mark(kind Kind, c Change) error {
+	return s.append(Change{Time: s.now().UTC(), ID: c.ID, Kind: kind, File: c.File})
+}
+
+// locked runs work as the only writer of lessons, with the log made whole.
+func (s *Store) locked(work func() error) error {
+	if s.DryRun {
+		return work()
+	}
+	unlock, err := safefile.Lock(s.Log + ".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.settle(); err != nil {
+		return err
+	}
+	return work()
+}
+
+// settle finishes the last record if its writer died after changing the file.
+func (s *Store) settle() error {
+	var last Change
+	var lastLine []byte
+	err := s.eachLine(func(line []byte) {
+		if bytes.HasSuffix(line, []byte("}\n")) {
+			lastLine = line
+		}
+	})
+	if err != nil || json.Unmarshal(lastLine, &last) != nil || slices.Contains([]Kind{kindDone, kindUndone, kindSeen}, last.Kind) {
+		return err
+	}
+	src, err := safefile.Read(last.File)
+	if err != nil || len(standing(string(src), last.Edits)) < len(last.Edits) {
+		return nil //nolint:nilerr // The change never reached a file that cannot be read.
+	}
+	return s.mark(kindDone, last)
+}
+
+// standing returns the edits whose values src still has.
+func standing(src string, edits []Edit) []Edit {
+	h, _ := readHeader(src) // a broken header has no values
+	return slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
+		value := h.word(src, e.Key)
+		// The client's YAML library may write a date back with a time of day.
+		return value != e.To && !(e.Key == keyLastUpdated && strings.HasPrefix(value, e.To))
+	})
+}

@@ -1,0 +1,211 @@
+package memory
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"wireback/internal/safefile"
+	"wireback/internal/text"
+)
+
+const (
+	maxGloss = 240
+	maxDepth = 3
+)
+
+// Store is the lessons that apply in one project.
+type Store struct {
+	Project string   // the project's root, recorded with each change
+	Dirs    []string // every folder of lessons
+	Own     string   // where new lessons of the project go
+	Global  string   // where new lessons for every project go
+
+	// Log is the change log. There is one per user, and one lock beside it,
+	// because a folder of lessons can serve several projects.
+	Log   string
+	Cache string // the digest behind Graduated
+
+	// DryRun makes every change a preview. Previews build on one another, so
+	// that three of them show a graduation, and nothing at all is written.
+	DryRun bool
+	// Now is the clock; nil means time.Now.
+	Now func() time.Time
+
+	previews  map[string]string // content by path
+	previewed []Change
+}
+
+// Gloss is the one line that the agent is shown. It is safe to print or inject.
+func (l Lesson) Gloss() string { return text.Line(l.Summary(), maxGloss) }
+
+// Load reads every lesson, retired ones too. The error lists the files that are
+// unreadable or malformed; the lessons returned with it are good to use.
+func (s *Store) Load() ([]Lesson, error) { return s.load(func(...string) {}) }
+
+func (s *Store) load(watch func(paths ...string)) ([]Lesson, error) {
+	w := walker{watch: watch, seen: map[string]bool{}}
+	for _, dir := range s.Dirs {
+		w.walk(dir, maxDepth)
+	}
+	for _, c := range s.previewed {
+		if c.Kind == Created {
+			w.files = append(w.files, c.File)
+		}
+	}
+	lessons := make([]Lesson, 0, len(w.files))
+	for _, path := range w.files {
+		watch(path)
+		src, err := s.readText(path)
+		if err == nil && strings.TrimSpace(src) != "" {
+			var l Lesson
+			l, err = Parse(path, src)
+			lessons = append(lessons, l)
+		}
+		if err != nil && !safefile.Missing(err) { // the client may just have removed it
+			w.problems = append(w.problems, err)
+		}
+	}
+	return lessons, errors.Join(w.problems...)
+}
+
+func (s *Store) readText(path string) (string, error) {
+	if src, ok := s.previews[path]; ok {
+		return safefile.Decode([]byte(src)), nil
+	}
+	return safefile.ReadText(path)
+}
+
+// Graduated returns the standing rules, strongest first and without their
+// bodies. It reads no lesson while none has changed. Errors are as for Load.
+func (s *Store) Graduated() ([]Lesson, error) {
+	var digest struct {
+		Lessons []Lesson
+		Problem string
+	}
+	encoded, err := safefile.Cached(s.Cache, strings.Join(s.Dirs, "\n"), func(sources *safefile.Sources) (string, error) {
+		lessons, problem := s.load(sources.Add)
+		if problem != nil {
+			digest.Problem = problem.Error()
+		}
+		for _, l := range lessons {
+			if l.Graduated() {
+				l.Description, l.Body = text.Mask(l.Summary()), ""
+				l.Name = text.Mask(l.Name)
+				digest.Lessons = append(digest.Lessons, l)
+			}
+		}
+		slices.SortFunc(digest.Lessons, Stronger)
+		data, err := json.Marshal(digest)
+		return string(data), err
+	})
+	if err == nil {
+		err = json.Unmarshal([]byte(encoded), &digest)
+	}
+	if err == nil && digest.Problem != "" {
+		err = errors.New(digest.Problem)
+	}
+	return digest.Lessons, err
+}
+
+// walker lists lesson files, each once however many links lead to it.
+type walker struct {
+	watch    func(paths ...string)
+	seen     map[string]bool
+	files    []string
+	problems []error
+}
+
+func (w *walker) walk(dir string, depth int) {
+	w.watch(dir)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !safefile.Missing(err) {
+		w.problems = append(w.problems, err)
+	}
+	if len(entries) == 0 {
+		return
+	}
+	realDir := realPath(dir)
+	for _, entry := range entries {
+		path, name := filepath.Join(dir, entry.Name()), strings.ToLower(entry.Name())
+		target, isDir := filepath.Join(realDir, entry.Name()), entry.IsDir()
+		if entry.Type()&os.ModeSymlink != 0 {
+			info, err := os.Stat(path)
+			target, isDir = realPath(path), err == nil && info.IsDir()
+		}
+		if name[0] == '.' || w.seen[target] {
+			continue
+		}
+		switch {
+		case isDir && depth > 1 && !slices.Contains([]string{"episodic", "logs", "archive"}, name):
+			w.walk(path, depth-1)
+		case !isDir && strings.HasSuffix(name, ".md") && name != "memory.md" && name != "readme.md":
+			w.seen[target] = true
+			w.files = append(w.files, path)
+		}
+	}
+}
+
+// realPath names a file the same way whichever link it was reached by.
+func realPath(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// IsGlobal reports whether the file is a lesson for every project.
+func (s *Store) IsGlobal(path string) bool {
+	return s.Global != "" && strings.HasPrefix(path, s.Global+string(filepath.Separator))
+}
+
+// SameID reports whether two ids name one lesson: "L03" is "l03", and
+// "no_stash" is "no-stash".
+func SameID(a, b string) bool { return len(a) == len(b) && FoldID(a) == FoldID(b) }
+
+// FoldID is the spelling that equal ids share, for use as a map key.
+func FoldID(id string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == ' ' {
+			return '-'
+		}
+		return r
+	}, strings.ToLower(id))
+}
+
+// Find picks the lesson that a person means by an id, a file name or a path.
+func Find(lessons []Lesson, name string) (Lesson, error) {
+	var found []Lesson
+	var ids []string
+	for _, l := range lessons {
+		ids = append(ids, l.ID)
+		file := filepath.Base(l.Path)
+		if SameID(l.ID, name) || file == name || file == name+".md" || file == filepath.Base(name) && realPath(l.Path) == realPath(name) {
+			found = append(found, l)
+		}
+	}
+	if live := slices.DeleteFunc(slices.Clone(found), Lesson.Retired); len(live) == 1 {
+		found = live
+	}
+	switch len(found) {
+	case 0:
+		hint := "`wireback lesson list` shows them all"
+		if closest := text.Closest(name, ids); closest != "" {
+			hint = fmt.Sprintf("did you mean %q?", closest)
+		}
+		return Lesson{}, fmt.Errorf("no lesson is called %q; %s", name, hint)
+	case 1:
+		return found[0], nil
+	}
+	slices.SortFunc(found, func(a, b Lesson) int { return cmp.Compare(a.Path, b.Path) })
+	return Lesson{}, fmt.Errorf("%q names more than one lesson; give the path, such as %s or %s", name, found[0].Path, found[1].Path)
+}
