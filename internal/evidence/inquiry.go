@@ -1,0 +1,235 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"wireback/internal/claim"
+	"wireback/internal/shell"
+)
+
+const maxChanges = 256
+
+// checkInquiry looks for a fresh, passing run of tests, a build, lint or types.
+type checkInquiry struct {
+	claim claim.Claim
+	done  bool
+
+	changes []change // since the point that the walk has reached, newest first
+	undone  []string // files that were later removed or restored
+
+	support *run // the newest fresh pass
+	weak    bool // it only implies the claim
+	doubt   bool // something ran that we cannot judge
+	beside  bool // an edit of this turn is older than the support and outside its folder
+
+	trouble   *Finding // stands unless a fresh pass turns up
+	troubleIn *run
+}
+
+// change is an edit to source code that no run has seen yet.
+type change struct {
+	Edit
+	real, known bool // whether it is more than comments, worked out on first use
+}
+
+func (c *change) matters() bool {
+	if !c.known {
+		c.real, c.known = c.ChangesCode(), true
+	}
+	return c.real
+}
+
+func (q *checkInquiry) settled() bool { return q.done }
+
+// sweeping reports whether the claim is about everything, with no name, command or count.
+func (q *checkInquiry) sweeping() bool {
+	return len(q.claim.Scope) == 0 && q.claim.Command == "" && q.claim.Count == 0
+}
+
+func (q *checkInquiry) edited(e Edit, inTurn bool) {
+	if e.Removed || e.restores {
+		q.undone = append(q.undone[:min(len(q.undone), maxChanges)], e.Path)
+		return
+	}
+	if languageOf(e.Path) == 0 || slices.ContainsFunc(q.undone, func(dir string) bool { return shell.Within(dir, e.Path) }) {
+		return
+	}
+	if q.support != nil {
+		q.editedBeforeSupport(e, inTurn)
+		return
+	}
+	if i := slices.IndexFunc(q.changes, func(c change) bool { return c.undoes(e) }); i >= 0 {
+		q.changes = slices.Delete(q.changes, i, i+1)
+	} else if len(q.changes) < maxChanges {
+		q.changes = append(q.changes, change{Edit: e})
+	}
+}
+
+// editedBeforeSupport settles the claim, unless the run was made in a part of
+// the project that has nothing to do with the turn's work.
+func (q *checkInquiry) editedBeforeSupport(e Edit, inTurn bool) {
+	dir := q.support.dir
+	inside := strings.TrimPrefix(e.Path, path.Dir(dir))
+	sibling := dir != "" && !shell.Within(dir, e.Path) && shell.Within(path.Dir(dir), e.Path) && strings.Count(inside, "/") > 1
+	shared := containsAny(inside, "/lib/|/shared/|/common/|/core/|/packages/|/scripts/|/docs/|/.") || strings.HasPrefix(inside, "/src/")
+	if q.claim.Kind == tests && q.sweeping() && inTurn && !q.weak && sibling && !shared && e.ChangesCode() {
+		if !q.beside {
+			q.beside, q.trouble = true, besideFinding(q.claim, q.support, e.Path)
+		}
+		return
+	}
+	if !q.beside || shell.Within(dir, e.Path) {
+		q.trouble, q.done = nil, true
+	}
+}
+
+func (q *checkInquiry) leftTurn() {
+	q.done = q.support != nil || q.trouble != nil && len(q.changes) > 0
+}
+
+func (q *checkInquiry) heard(s *step, kinds claim.Kind) {
+	if kinds&q.claim.Kind == 0 || q.support != nil {
+		return
+	}
+	word := &run{files: anyCode, dir: s.cwd}
+	if s.reporter == bySummary {
+		q.doubt = q.doubt || q.staleFor(word) == nil
+	} else if q.staleFor(word) == nil && (q.trouble == nil || q.trouble.Fault != Failed) {
+		q.trouble, q.support, q.done = nil, word, true
+	}
+}
+
+// staleFor returns the newest change that the run should have seen.
+func (q *checkInquiry) staleFor(r *run) *change {
+	for i := range q.changes {
+		if c := &q.changes[i]; r.covers(q.claim.Kind, c.Path) && c.matters() {
+			return c
+		}
+	}
+	return nil
+}
+
+func (q *checkInquiry) ran(x *execution, r *run) {
+	own := r.kinds&q.claim.Kind != 0 || r.role == umbrella
+	if r.role == gitState || !own && (q.support != nil || q.staleFor(r) != nil) {
+		return // it could only support the claim, and is too old for that
+	}
+	o := q.outcomeOf(x, r)
+	switch {
+	case o.result == silent:
+		q.doubt = q.doubt || r.role == unknown && q.loose()
+	case q.support != nil:
+		q.ranBeforeSupport(r, o)
+	case o.result == passed || o.result == implied:
+		q.passed(x, r, o.result == implied)
+	case q.trouble == nil || q.trouble.Fault != Failed && o.result == failed:
+		q.trouble, q.troubleIn = troubleFinding(q.claim, r, o), r
+		// An older pass can outweigh this only if it is another check, or the code has changed back.
+		q.done = o.result == failed && len(q.changes) == 0 && len(q.undone) == 0 && (q.sweeping() || q.names(r))
+	}
+}
+
+// loose reports whether the claim may be about a check made by hand.
+func (q *checkInquiry) loose() bool {
+	manual := slices.ContainsFunc(q.claim.Scope, func(word string) bool {
+		return listed("smoke|live|e2e|end|browser|sanity|curl|manual|quick|api|ui|hoc|three|these", word)
+	})
+	return q.claim.Vague || q.claim.Kind == claim.Checks || manual
+}
+
+func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
+	kind := q.claim.Kind
+	switch {
+	case kind == claim.Checks && r.kinds&kind != 0:
+		kind = r.kinds & -r.kinds
+	case kind == claim.Checks:
+		kind = tests
+		if o := x.outcome(r, lint); o.result == passed || o.result == implied {
+			return o
+		}
+	case q.claim.Command != "" && q.names(r) && r.kinds&kind == 0 && r.role != direct:
+		named := *r
+		named.kinds = kind
+		return x.outcome(&named, kind)
+	case kind == build && r.kinds == types && strings.Contains(strings.ToLower(q.claim.Quote), "compil"):
+		return when(x.outcome(r, types).result == passed, implied)
+	case r.kinds&(claim.Commit|claim.Push) != 0 && containsAny(q.claim.Quote, "hook|pre-commit|pre-push"):
+		return when(x.outcome(r, r.kinds&-r.kinds).result == passed, passed)
+	}
+	o := x.outcome(r, kind)
+	if o.result == implied && r.role == umbrella && q.claim.Command != "" {
+		return outcome{} // the claim names another command
+	}
+	return o
+}
+
+// names reports whether the claim is plainly about this run.
+func (q *checkInquiry) names(r *run) bool {
+	text := strings.ToLower(r.text) + " "
+	if q.claim.Command == "" {
+		return slices.ContainsFunc(q.claim.Scope, func(word string) bool { return len(word) > 2 && strings.Contains(text, word) })
+	}
+	command := strings.ToLower(q.claim.Command[strings.LastIndex(q.claim.Command, "&")+1:])
+	return strings.Contains(text, strings.TrimSpace(command)+" ")
+}
+
+func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
+	if stale := q.staleFor(r); stale != nil {
+		if !weak {
+			if q.done = true; q.trouble == nil {
+				q.trouble = staleFinding(q.claim, r, stale.Path)
+			}
+		}
+		return
+	}
+	if q.trouble != nil && q.trouble.Fault == Failed && !q.outweighs(x, r, weak) {
+		return
+	}
+	q.support, q.weak, q.trouble = r, weak, nil
+	// What is left to find: a failure that a weak or narrow pass hides, a run elsewhere, or an edit that it does not cover.
+	q.done = !weak && (!q.sweeping() || q.claim.Kind != tests && len(q.changes) == 0)
+}
+
+// outweighs reports whether a fresh pass stands although a later run failed.
+func (q *checkInquiry) outweighs(x *execution, r *run, weak bool) bool {
+	switch {
+	case weak:
+		return false
+	case len(q.undone) > 0 || q.sweeping() || q.names(q.troubleIn):
+		return true // the walk got here only because the failure was an experiment that was undone
+	case q.claim.Count > 0 && q.claim.Kind == tests:
+		return strings.Contains(x.output, strconv.Itoa(q.claim.Count)) && r.text != q.troubleIn.text
+	}
+	return r.text != q.troubleIn.text || r.dir != q.troubleIn.dir
+}
+
+func (q *checkInquiry) ranBeforeSupport(r *run, o outcome) {
+	switch stale := q.staleFor(r); {
+	case q.beside:
+		if r.dir != q.support.dir {
+			q.trouble, q.done = nil, true
+		}
+	case o.result == failed && o.line != "" && (q.weak && r.role != umbrella || q.support.narrowed && !r.narrowed && r.dir == q.support.dir):
+		q.trouble, q.done = troubleFinding(q.claim, r, o), true
+	case o.result == passed && stale != nil && !q.weak:
+		q.trouble, q.done = staleFinding(q.claim, r, stale.Path), true
+	case o.result == passed && (len(q.changes) == 0 || q.weak):
+		q.done = true
+	}
+}
+
+func (q *checkInquiry) finding(a activity) (Finding, bool) {
+	switch {
+	case q.trouble == nil:
+		if q.support != nil || q.doubt || a.remark(q.claim) {
+			return Finding{}, false
+		}
+		return *noRunFinding(q.claim, a.lastEdit), true
+	case q.trouble.Fault == Failed:
+		return *q.trouble, !q.claim.AdmitsFailure
+	}
+	return *q.trouble, !q.doubt && (q.trouble.Fault != Stale || !q.claim.AdmitsGap)
+}

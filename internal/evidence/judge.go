@@ -1,0 +1,118 @@
+package evidence
+
+import (
+	"slices"
+
+	"wireback/internal/claim"
+)
+
+// inquiry follows one claim back through the steps until it is settled.
+type inquiry interface {
+	edited(e Edit, inTurn bool)
+	ran(x *execution, r *run)
+	// heard takes someone's word that these kinds are well.
+	heard(s *step, kinds claim.Kind)
+	leftTurn()
+	settled() bool
+	finding(a activity) (Finding, bool)
+}
+
+// activity is what kind of work the walk has come across.
+type activity struct {
+	editedInTurn bool
+	lastEdit     string // the newest source file that changed, in any turn
+	read, acted  bool   // in the turn
+}
+
+// remark reports whether a claim with no run behind it is more likely about
+// someone else's work, such as a pull request or a log that the agent read.
+func (a activity) remark(c claim.Claim) bool {
+	return !a.editedInTurn && !c.Prominent || a.lastEdit == "" && a.read && !a.acted
+}
+
+// Judge returns a finding for each claim that the session does not support, at
+// most one per kind. With no claims it reads nothing.
+func (s Session) Judge(claims []claim.Claim) []Finding {
+	if len(claims) == 0 {
+		return nil
+	}
+	inquiries := make([]inquiry, len(claims))
+	for i, c := range claims {
+		if c.Kind&claim.Checks != 0 {
+			inquiries[i] = &checkInquiry{claim: c}
+		} else {
+			inquiries[i] = &gitInquiry{claim: c}
+		}
+	}
+	var seen activity
+	open := slices.Clone(inquiries)
+	for step := range s.steps() {
+		if !seen.visit(step, open) {
+			return nil
+		}
+		if open = slices.DeleteFunc(open, inquiry.settled); len(open) == 0 {
+			break
+		}
+	}
+	var findings []Finding
+	for _, q := range inquiries {
+		f, found := q.finding(seen)
+		if found && !slices.ContainsFunc(findings, func(old Finding) bool { return old.Kind == f.Kind }) {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// visit shows a step to the open inquiries. It is false if the step cannot be
+// read and might be the very run that supports the claims.
+func (a *activity) visit(s *step, open []inquiry) bool {
+	each := func(show func(inquiry)) {
+		for _, q := range open {
+			if !q.settled() {
+				show(q)
+			}
+		}
+	}
+	if !s.inTurn {
+		each(inquiry.leftTurn)
+	} else if reads := listed("Read|Grep|Glob|LS|WebFetch|WebSearch", s.call.Tool); s.call.Tool != "" {
+		a.read, a.acted = a.read || reads, a.acted || !reads
+	}
+	script, ok := s.script()
+	if !ok {
+		return a.lastEdit != "" || s.result.IsError()
+	}
+	if len(script.Commands) == 0 && !s.call.WritesFile() {
+		if kinds := s.reported(); kinds != 0 {
+			each(func(q inquiry) { q.heard(s, kinds) })
+		}
+		return true
+	}
+	x := newExecution(s, script)
+	newestFirst(x.runs, s.edits(script),
+		func(r *run) { each(func(q inquiry) { q.ran(x, r) }) },
+		func(e Edit) {
+			if languageOf(e.Path) != 0 && !e.Removed {
+				if a.editedInTurn = a.editedInTurn || s.inTurn; a.lastEdit == "" {
+					a.lastEdit = e.Path
+				}
+			}
+			each(func(q inquiry) { q.edited(e, s.inTurn) })
+		})
+	return true
+}
+
+// newestFirst goes backwards through the runs and edits of one step.
+func newestFirst(runs []*run, edits []Edit, ran func(*run), edited func(Edit)) {
+	for len(runs) > 0 || len(edits) > 0 {
+		lastRun, lastEdit := len(runs)-1, len(edits)-1
+		if lastEdit < 0 || lastRun >= 0 && runs[lastRun].index >= edits[lastEdit].command {
+			ran(runs[lastRun])
+			runs = runs[:lastRun]
+		} else {
+			edited(edits[lastEdit])
+			edits = edits[:lastEdit]
+		}
+	}
+}

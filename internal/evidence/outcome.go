@@ -1,0 +1,224 @@
+package evidence
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"wireback/internal/claim"
+	"wireback/internal/shell"
+)
+
+// outcome is what one run says about one kind of check.
+type outcome struct {
+	result result
+	line   string // the output that shows a failure
+}
+
+type result uint8
+
+const (
+	silent  result = iota // it says nothing about this kind
+	passed                // or there is no sign that it did not
+	implied               // something else passed that makes it likely
+	failed
+	unstarted // the command was wrong, or the one before it failed
+	empty
+	hidden
+	pending
+)
+
+func (x *execution) outcome(r *run, kind claim.Kind) outcome {
+	x.load()
+	switch {
+	case x.onOtherCode(r):
+		return outcome{}
+	case r.kinds&kind != 0:
+		return x.verdict(r, kind)
+	case r.role == gitState:
+		return when(showsState(x.output, kind), passed)
+	case kind&claim.Checks == 0:
+		return when(r.role >= task && r.role <= unknown && x.didGit(r, kind), passed)
+	case r.role == remoteCI:
+		return when(ciPassed(x.output, kind), passed)
+	case r.implies&kind != 0:
+		own := r.kinds & -r.kinds
+		return when(own == 0 || x.verdict(r, own).result == passed, implied)
+	case r.role == direct && r.kinds&claim.Checks != 0:
+		return outcome{}
+	}
+	return x.incidental(r, kind)
+}
+
+func when(condition bool, then result) outcome {
+	if condition {
+		return outcome{result: then}
+	}
+	return outcome{}
+}
+
+// onOtherCode reports whether the run was made with the work stashed, as a baseline.
+func (x *execution) onOtherCode(r *run) bool {
+	stashed := false
+	for _, c := range x.script.Commands[:r.index] {
+		if name, rest := c.Subcommand(); c.Program == "git" && name == "stash" {
+			stashed = !slices.ContainsFunc(rest.Args, func(arg string) bool { return listed("pop|apply|list|show|drop", arg) })
+		}
+	}
+	return stashed && r.kinds&claim.Checks != 0
+}
+
+// verdict judges a run of the kind that it is known to be.
+func (x *execution) verdict(r *run, kind claim.Kind) outcome {
+	output := x.spoken()
+	exit := x.exitOf(r.index)
+	if exit == exitZero && kind != tests {
+		return outcome{result: passed}
+	}
+	v := readVerdicts(output, kind, r.files)
+	if r.files == anyCode && v.files == golang {
+		r.files = golang
+	}
+	lastIsPass := v.passed.found() && (!v.failed.found() || v.passed.at > v.failed.at)
+	switch {
+	case kind&claim.Checks == 0 && gitSucceeded(x.output, kind, v):
+		return outcome{result: passed}
+	case v.failed.found() && (!lastIsPass || exit != exitZero && !x.retried(r)) && !x.blamesAnother(r, kind, exit):
+		return outcome{failed, v.failed.line}
+	case v.empty.found() && !v.passed.found():
+		return outcome{empty, v.empty.line}
+	case exit == exitZero, v.passed.found() && kind == tests && x.status != running:
+		return outcome{result: passed}
+	case x.status == running || x.script.Commands[r.index].Background && !x.waits():
+		if x.fromLog && (v.passed.found() || kind != tests && x.status != running) {
+			return outcome{result: passed}
+		}
+		return outcome{result: pending}
+	}
+	return x.withoutVerdict(r, kind, exit, output)
+}
+
+func (x *execution) waits() bool {
+	return slices.ContainsFunc(x.script.Commands, func(c shell.Command) bool { return c.Program == "wait" || c.Program == "sleep" })
+}
+
+// retried reports whether the script ran this check more than once, so that only its last verdict counts.
+func (x *execution) retried(r *run) bool {
+	return slices.ContainsFunc(x.runs, func(other *run) bool { return other != r && other.text == r.text })
+}
+
+// blamesAnother reports whether a compiler's or linter's complaint may come
+// from another run of the script. They all print alike.
+func (x *execution) blamesAnother(r *run, kind claim.Kind, exit status) bool {
+	return kind != tests && exit != exitNonzero && slices.ContainsFunc(x.runs, func(other *run) bool {
+		return other.kinds&claim.Checks != 0 && other.kinds&kind == 0 && other.files&r.files != 0 && other.files != javascript &&
+			!slices.Contains(x.script.Commands[other.index].Needs, r.index) || x.ranAfter(other, r)
+	})
+}
+
+// ranAfter reports whether later, which needs r to succeed, shows any verdict.
+func (x *execution) ranAfter(later, r *run) bool {
+	if !slices.Contains(x.script.Commands[later.index].Needs, r.index) || later.kinds&r.kinds != 0 {
+		return false
+	}
+	if later.kinds&tests != 0 {
+		v := readVerdicts(x.output, tests, later.files)
+		return v.passed.found() || v.failed.found()
+	}
+	return later.kinds != 0 && readVerdicts(x.output, later.kinds&-later.kinds, later.files).passed.found()
+}
+
+// withoutVerdict judges a finished run whose own words decide nothing.
+func (x *execution) withoutVerdict(r *run, kind claim.Kind, exit status, output string) outcome {
+	alone := !slices.ContainsFunc(x.runs, func(other *run) bool { return other.role < remoteCI && other.kinds&kind == 0 })
+	if wrong := findMark(output, cannotStart); wrong.found() && (alone || exit == exitNonzero) {
+		return outcome{unstarted, wrong.line}
+	}
+	broke := findMark(output, wrapperFailed)
+	if exit == exitNonzero || broke.found() && (alone && r.role != direct || claim.KindOf(broke.line)&kind != 0) {
+		return outcome{failed, broke.line}
+	}
+	if blocker := x.failedBefore(r); blocker != nil {
+		return outcome{unstarted, "`" + blocker.text + "` failed before it"}
+	}
+	if x.status == exitNonzero && kind == tests && slices.Contains(x.script.Decisive, r.index) && alone && !soundsGood(output) {
+		return outcome{result: failed} // `./test.sh && grep …`
+	}
+	if findMark(output, wrapperPassed).found() || !x.hides(r, kind, output) {
+		return outcome{result: passed}
+	}
+	return outcome{result: hidden}
+}
+
+// failedBefore returns the run that kept r from starting.
+func (x *execution) failedBefore(r *run) *run {
+	for _, earlier := range x.runs {
+		if earlier.kinds == 0 || !slices.Contains(x.script.Commands[r.index].Needs, earlier.index) {
+			continue
+		}
+		kind := earlier.kinds & -earlier.kinds
+		if x.exitOf(earlier.index) != exitZero && readVerdicts(x.output, kind, earlier.files).failed.found() && !x.blamesAnother(earlier, kind, exitUnknown) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+// hides reports whether a failure of the run would have gone unseen.
+func (x *execution) hides(r *run, kind claim.Kind, output string) bool {
+	c := x.script.Commands[r.index]
+	filters, diverted := x.filters(r)
+	switch {
+	case x.fromLog:
+		return false
+	case diverted || c.Captured && len(x.script.Commands) == 1:
+		return kind&claim.Checks != 0 && (kind == tests || strings.Contains(x.source(), "2>&1") || strings.Contains(x.source(), "&>"))
+	case kind != tests:
+		return false // these are silent on success, and start to complain at once
+	case backgroundID(x.step, x.output) != "":
+		return true
+	}
+	for _, filter := range filters {
+		switch lower := strings.ToLower(filter.String()); {
+		case isSearch(filter.Program) && !filter.HasFlag("-v"):
+			return !containsAny(lower, "fail|error|not ok|panic|✗|✕|×") && !soundsGood(output)
+		case filter.Program == "head" || strings.Contains(lower, "-first"):
+			return strings.Count(x.output, "\n")+1 >= lineLimit(filter) || r.role == direct
+		case filter.Program == "tail":
+			return r.role == direct && !soundsGood(output) || strings.Contains(output, "Ran all test suites")
+		case !listed("tee|cat|grep|egrep|rg", filter.Program):
+			return false // it may have summed the run up in its own way
+		}
+	}
+	return false
+}
+
+// filters returns the commands that the run's output went through. diverted is
+// true if it went to a file that the script never shows.
+func (x *execution) filters(r *run) (filters []shell.Command, diverted bool) {
+	c := x.script.Commands[r.index]
+	for _, i := range c.Filters {
+		filters = append(filters, x.script.Commands[i])
+	}
+	for _, redirect := range c.Redirects {
+		if !redirect.Stdout {
+			continue
+		}
+		diverted = true
+		for _, later := range x.script.Commands[r.index+1:] {
+			if redirect.Target != "/dev/null" && slices.Contains(later.Args, redirect.Target) && later.Program != "rm" {
+				filters, diverted = append(filters, later), false
+			}
+		}
+	}
+	return filters, diverted
+}
+
+func lineLimit(head shell.Command) int {
+	for _, arg := range head.Args {
+		if n, err := strconv.Atoi(strings.TrimLeft(arg, "-n")); err == nil {
+			return n
+		}
+	}
+	return 10
+}

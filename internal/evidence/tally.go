@@ -1,0 +1,107 @@
+package evidence
+
+import "strings"
+
+const maxTallyLine = 240
+
+// tally is the counts on one line of a test summary.
+type tally struct {
+	passed, failed, errors, total  int
+	hasPassed, hasFailed, hasTotal bool
+	strangers                      int // words that no summary has
+}
+
+// addTallies reads the counting summaries that most test runners print, in
+// whichever order and wording: "2 failed, 9 passed", "Tests run: 9, Failures: 0",
+// "9 examples, 0 failures", "# fail 2".
+func (v *verdicts) addTallies(output string) {
+	at := 0
+	for line := range strings.Lines(output) {
+		here := mark{strings.TrimSpace(line), at}
+		if at += len(line); len(line) > maxTallyLine || !containsAny(line, "ass|ail|ASS|AIL| error") {
+			continue
+		}
+		switch t := readTally(here.line); {
+		case t.failed > 0 || t.errors > 0 && (t.hasPassed || t.hasFailed || strings.Contains(line, "error in ") || strings.Contains(line, "errors in ")):
+			// The code under test may log "2 failed" too, but among other words.
+			if t.strangers <= 1 {
+				v.failed = latest(v.failed, here)
+			}
+		case t.passed > 0 || t.hasFailed && t.total > 0:
+			v.passed = latest(v.passed, here)
+		case (t.hasPassed || t.hasTotal) && t.strangers <= 1:
+			v.empty = latest(v.empty, here)
+		}
+	}
+}
+
+func readTally(line string) (t tally) {
+	words := tallyWords(line)
+	counted := false
+	for i, word := range words {
+		if isDigit(word[0]) {
+			counted = true
+			continue
+		}
+		name := strings.TrimRight(word, ":=")
+		n, ok := 0, false
+		if labels := name != word || !counted; labels && i+1 < len(words) {
+			n, ok = wholeNumber(words[i+1])
+		}
+		for back := i - 1; !ok && back >= max(0, i-2); back-- {
+			if n, ok = wholeNumber(words[back]); !listed("test|tests|specs|checks", words[back]) {
+				break
+			}
+		}
+		t.add(name, n, ok)
+	}
+	return t
+}
+
+func (t *tally) add(word string, n int, counted bool) {
+	switch word {
+	case "pass", "passed", "passing", "passes", "succeeded":
+		t.passed, t.hasPassed = t.passed+n, t.hasPassed || counted
+	case "fail", "failed", "failing", "failure", "failures":
+		t.failed, t.hasFailed = t.failed+n, t.hasFailed || counted
+	case "error", "errors":
+		t.errors += n
+	case "test", "tests", "example", "examples", "spec", "specs", "run", "runs", "total":
+		t.total, t.hasTotal = max(t.total, n), t.hasTotal || counted
+	case "suite", "suites", "files", "result", "results", "summary", "in", "of", "out", "with", "and", "ok", "skipped", "skips", "skip", "pending", "todo",
+		"ignored", "measured", "filtered", "finished", "warning", "warnings", "deselected", "xfailed", "xpassed", "assertions", "expect", "calls",
+		"duration", "time", "elapsed", "seconds", "ms", "s", "executed", "unexpected", "completed", "flaky", "cases", "doctests", "doctest", "excluded",
+		"canceled", "incomplete", "risky", "scenarios", "steps", "dll", "rerun":
+	default:
+		t.strangers++
+	}
+}
+
+// tallyWords splits a line in lower case, without a task runner's label. A
+// label keeps its colon, which says that its number comes after it.
+func tallyWords(line string) (words []string) {
+	if label, rest, ok := strings.Cut(line, " "); ok && label != "" && isPrefix(label) && !isDigit(label[0]) {
+		line = rest
+	}
+	line = strings.ToLower(line)
+	for i := 0; i < len(line); i++ {
+		start := i
+		for i < len(line) && (isLetter(line[i]) || isDigit(line[i]) || line[i] == '_' || isDigit(line[start]) && (line[i] == '.' || line[i] == '%')) {
+			i++
+		}
+		if i > start && i < len(line) && isLetter(line[start]) && (line[i] == ':' || line[i] == '=') {
+			words = append(words, line[start:i+1])
+		} else if i > start {
+			words = append(words, line[start:i])
+		}
+	}
+	return words
+}
+
+func wholeNumber(word string) (int, bool) {
+	n, rest, ok := leadingNumber(word)
+	if !ok || rest != "" && rest != "." {
+		return 0, false
+	}
+	return n, true
+}
