@@ -17,6 +17,8 @@ type Check struct {
 	Timeout     string  `toml:"timeout,omitempty" json:"timeout,omitempty"`
 	UnlessAsked Strings `toml:"unless_asked,omitempty" json:"unless_asked,omitempty"`
 	Mode        string  `toml:"mode,omitempty" json:"mode,omitempty"`
+
+	Origin Origin `toml:"-" json:"-"`
 }
 
 // Strings is a value that may be written as one string or as a list of them.

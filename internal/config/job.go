@@ -18,6 +18,8 @@ type Job struct {
 	Runbook    string     `toml:"runbook,omitempty"`
 	Heartbeat  *Heartbeat `toml:"heartbeat,omitempty"`
 	Outcomes   []Outcome  `toml:"outcome,omitempty"`
+
+	Origin Origin `toml:"-" json:"-"`
 }
 
 // Heartbeat is a file that a job touches while it makes progress, and how often.
@@ -44,4 +46,6 @@ type Watchdog struct {
 	Schedule string   `toml:"schedule,omitempty"`
 	Notify   []string `toml:"notify,omitempty"`
 	Ping     string   `toml:"ping,omitempty"`
+
+	Origin Origin `toml:"-" json:"-"`
 }
