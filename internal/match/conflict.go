@@ -3,44 +3,213 @@ package match
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// disagreement says how the query contradicts a document, or returns "".
-func (ix *Index) disagreement(query *reading, doc int) string {
-	asked, stated := query.terms(), ix.head(doc).terms()
-	if word := ix.reversed(stated, asked); word != "" {
+// Shares of a prohibition.
+const some, half, most = 0.15, 0.5, 0.7
+
+// contradiction says how the query goes against a rule, or returns "".
+func (ix *Index) contradiction(query *reading, r *rule) string {
+	asked, stated := query.terms(), slices.Concat(r.head...)
+	word := ix.reversed(stated, asked, some)
+	if word == "" {
+		// The body tells stories, so only a whole prohibition counts there.
+		told := slices.DeleteFunc(slices.Concat(r.body...), func(t term) bool { return t.stance == shunned && takes(stated, t, wanted) })
+		word = ix.reversed(told, asked, most)
+	}
+	if word != "" {
 		return fmt.Sprintf("it asks for %q, which the lesson rules out", word)
 	}
-	if word := ix.reversed(asked, stated); word != "" {
+	share := some
+	if query.complaint {
+		share = half
+	}
+	if word := ix.reversed(asked, stated, share); word != "" {
 		return fmt.Sprintf("it rules out %q, which the lesson asks for", word)
+	}
+	if first, then := moved(asked, stated, earlier), moved(asked, stated, later); first != "" && then != "" {
+		return fmt.Sprintf("it puts %q before %q, and the lesson after", first, then)
+	}
+	for _, t := range asked {
+		for _, u := range stated {
+			if slices.Contains(words().opposite[t.concept], u.concept) && t.stance == u.stance && t.stance != neutral && !has(stated, t) && !has(asked, u) {
+				return fmt.Sprintf("it has %q where the lesson has %q", t.word, u.word)
+			}
+		}
+		if t.despite && takes(stated, t, neutral) && !slices.ContainsFunc(stated, func(u term) bool { return u.despite }) {
+			return fmt.Sprintf("it overrides the lesson's condition about %q", t.word)
+		}
 	}
 	return ""
 }
 
-// reversed finds a word that one side rules out and the other asks for.
-func (ix *Index) reversed(against, other []term) string {
-	takes := func(terms []term, t term, s stance) bool {
-		return slices.ContainsFunc(terms, func(u term) bool { return u.concept == t.concept && u.stance == s })
+func takes(terms []term, t term, s stance) bool {
+	return slices.ContainsFunc(terms, func(u term) bool { return u.concept == t.concept && u.stance == s })
+}
+
+// moved finds a word that asked puts in one place and stated only in the other.
+func moved(asked, stated []term, o order) string {
+	for _, t := range asked {
+		if t.order == o && placed(stated, t, -o) && !placed(stated, t, o) && !placed(asked, t, -o) {
+			return t.word
+		}
 	}
-	for start, end := 0, 0; start < len(against); start = end {
-		var total, agreed, opposed float64
+	return ""
+}
+
+func placed(terms []term, t term, o order) bool {
+	return slices.ContainsFunc(terms, func(u term) bool { return u.concept == t.concept && u.order == o })
+}
+
+// prohibitions returns the clauses that rule something out. A word that the
+// text also asks for, as firmly, is left out: the "git" of "git switch, not
+// git checkout".
+func prohibitions(terms []term) [][]term {
+	var clauses [][]term
+	for _, t := range terms {
+		alsoWanted := func(u term) bool { return u.concept == t.concept && u.stance == wanted && (u.ordered || !t.ordered) }
+		if t.stance != shunned || slices.ContainsFunc(terms, alsoWanted) {
+			continue
+		}
+		if last := len(clauses) - 1; last >= 0 && clauses[last][0].clause == t.clause {
+			clauses[last] = append(clauses[last], t)
+		} else {
+			clauses = append(clauses, []term{t})
+		}
+	}
+	return clauses
+}
+
+// reversed finds a word that one side rules out and the other asks for, in a
+// prohibition of which at least the given share is asked for.
+func (ix *Index) reversed(against, other []term, share float64) string {
+	instructions := slices.DeleteFunc(slices.Clone(other), func(t term) bool { return !t.ordered })
+	for _, clause := range prohibitions(against) {
+		var total, agreed, opposed, heaviest float64
 		word := ""
-		for end = start; end < len(against) && against[end].clause == against[start].clause; end++ {
-			t := against[end]
-			if t.stance != shunned || takes(against, t, wanted) {
-				continue
-			}
+		for _, t := range clause {
 			w := ix.weight(t)
 			total += w
-			if takes(other, t, shunned) {
+			// Only an instruction can oppose a report, or a word that this side mentions too.
+			switch {
+			case takes(other, t, shunned):
 				agreed += w
-			} else if takes(other, t, wanted) {
-				opposed, word = opposed+w, t.word
+			case takes(other, t, wanted) && (takes(instructions, t, wanted) || !t.reported && !takes(against, t, wanted)):
+				if opposed += w; w > heaviest {
+					word, heaviest = t.word, w
+				}
 			}
 		}
-		if opposed > agreed && !against[start].reported {
+		needed := share
+		if clause[0].reported { // "you broke the tests" is not against tests
+			needed = 0.9
+		} else if word == clause[0].word && share <= half { // the very thing, whatever follows it
+			needed = 0
+		}
+		restated := slices.ContainsFunc(prohibitions(other), func(theirs []term) bool { return ix.covered(theirs, clause, 0) >= 0.75 })
+		if opposed >= needed*total && opposed*1.5 > agreed && !restated {
 			return word
 		}
 	}
 	return ""
+}
+
+// difference finds a word of the query that stands where the rule has another:
+// tabs for spaces, or 80 for 120. Nothing is negated, yet it is another rule.
+func (ix *Index) difference(query *reading, r *rule) string {
+	asked, stated := query.terms(), slices.Concat(r.head...)
+	for _, ours := range query.sentences {
+		for _, theirs := range r.head {
+			for _, a := range gaps(ours, stated) {
+				for _, b := range gaps(theirs, asked) {
+					if a.replaces(b) && !query.complaint || a.renumbers(b) {
+						return fmt.Sprintf("it has %q where the lesson has %q", a.text(), b.text())
+					}
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// gap is a run of terms that the other text lacks, and its neighbours, which
+// are empty at the ends of a clause.
+type gap struct {
+	terms       []term
+	left, right string
+}
+
+func gaps(sentence, other []term) []gap {
+	var all []gap
+	for start, end := 0, 0; start < len(sentence); start = max(end, start+1) {
+		end = start
+		for end < len(sentence) && !has(other, sentence[end]) && !sentence[end].aside && sentence[end].stance == sentence[start].stance {
+			end++
+		}
+		if end == start {
+			continue
+		}
+		g := gap{terms: sentence[start:end]}
+		if start > 0 && has(other, sentence[start-1]) {
+			g.left = sentence[start-1].concept
+		}
+		if end < len(sentence) && has(other, sentence[end]) {
+			g.right = sentence[end].concept
+		}
+		all = append(all, g)
+	}
+	return all
+}
+
+func (g gap) replaces(other gap) bool {
+	return g.left == other.left && g.right == other.right && g.left+g.right != "" &&
+		g.terms[0].stance == other.terms[0].stance && g.telling() && other.telling() &&
+		!g.abbreviates(other) && !other.abbreviates(g)
+}
+
+func (g gap) renumbers(other gap) bool {
+	beside := g.left != "" && g.left == other.left || g.right != "" && g.right == other.right
+	return beside && g.number() && other.number()
+}
+
+// abbreviates reports whether the gap starts with a short form of the other,
+// as "cfg" is of "config". One letter less is another word: "npm" and "pnpm".
+func (g gap) abbreviates(other gap) bool {
+	short, long := g.terms[0].word, other.text()
+	if len(short)*3 > len(long)*2 || short[0] != long[0] {
+		return false
+	}
+	for _, r := range long {
+		short = strings.TrimPrefix(short, string(r))
+	}
+	return short == ""
+}
+
+// telling reports whether the gap has a whole word that is not a usual one.
+func (g gap) telling() bool {
+	var sum float64
+	for _, t := range g.terms {
+		if t.prior() >= piecePrior {
+			sum += t.prior()
+		}
+	}
+	return sum >= 1
+}
+
+func (g gap) number() bool {
+	return slices.ContainsFunc(g.terms, func(t term) bool { return unicode.IsDigit(rune(t.concept[0])) })
+}
+
+func (g gap) text() string {
+	var text string
+	for _, t := range g.terms {
+		if r, _ := utf8.DecodeRuneInString(t.word); text != "" && !isUnspaced(r) {
+			text += " "
+		}
+		text += t.word
+	}
+	return text
 }

@@ -33,23 +33,23 @@ const (
 var classes = [...]string{
 	filler: `a an the this that these those it its it's that's there there's here i i'm i've i'd me my we we're our us you your you're you've you'll
 		they them their he she of to in into on onto at by for from with via as and or nor than then also too very really just
-		please always ever even still again now only any all each every some such own other another more most much so
+		please always ever even still again now only any all each every some such own other another much so
 		be been being do did doing done've get got gets let let's what which who whom how why where whether can could would will may might
-		about up out off over instead rather sure make makes keep remember ok okay yes yeah hey oh well e g eg etc ie s t
+		about up out instead rather sure make makes keep remember ok okay yes yeah hey oh well e g eg etc ie s t
 		use uses used using usage prefer prefers preferred user user's users wants want thing things something anything way
 		el la los las un una de del en y o que por para con al siempre usa usar le les des du et ou une toujours utilise utiliser
 		der die das den dem ein eine und oder zu mit immer bitte il lo gli di e sempre os um uma do da em и в на с по всегда используй
 		的 了 请 請 要 在 把 和 都 也 就 吧 先 你 我 是 用 使用 一定 必须 必須 总是 總是 务必 務必 应该 應該 需要 记得 記得 所有 全部 一下 每次 一律 始终 永远 永遠 运行 執行 执行 運行 跑 进行 進行 実行 必ず 常に`,
 	negator: `no not never don't dont doesn't doesnt didn't didnt isn't aren't wasn't weren't won't wouldn't can't cannot cant couldn't shouldn't mustn't
 		haven't hasn't needn't none nothing nobody neither avoid avoids avoiding stop quit refrain forget forgot forgetting forbid forbids prohibit prohibits ban bans
-		dislike dislikes hate hates nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
+		hesitate afraid missing lack lacks lacking dislike dislikes hate hates nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
 		niet nooit geen inte aldrig ikke aldri älä ei nigdy nikdy nu nem soha değil asla jangan tidak không đừng δεν μην не нет никогда нельзя ніколи لا לא אל नहीं मत
 		不 不要 不能 不准 不得 不许 不許 不可 不可以 不用 不是 不应该 不應該 别 別 勿 避免 而不是 而非 没有 沒有 没 沒 忘记 忘記 忘 严禁 嚴禁 无需 無需 ไม่ อย่า ห้าม`,
-	negativeVerb: `skip skips skipping skipped omit omits omitting omitted disable disables disabling reject rejects rejecting exclude excludes excluding
-		ignore ignores ignoring ignored remove removes removing drop drops dropping deny denies refuse refuses bypass bypassing bypassed suppress hide`,
+	negativeVerb: `skip skipping skipped omit omitting omitted disable disabling reject rejecting exclude excluding
+		ignore ignores ignoring ignored remove removing drop dropping deny refuse bypass bypassing bypassed suppress hide`,
 	forbidden: `forbidden banned prohibited disallowed disabled discouraged unnecessary unneeded optional deprecated bad wrong pointless useless
 		verboten prohibido proibido interdit vietato запрещено 禁止 ない ません ではなく だめ ダメ 不要です 금지 마세요 마라 말고 않 말 것`,
-	permitted: `allowed permitted fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
+	permitted: `allowed permitted better enough sufficient fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
 	without:   `without sin sem sans ohne senza без statt anstatt`,
 	condition: `when whenever if while during once cuando quando quand wenn если когда 如果 当 當`,
 	before:    `before prior antes avant bevor vor prima перед 之前 以前 前`,
@@ -86,9 +86,10 @@ format formatter formatting
 test testing spec
 done finish finished complete completed
 say said tell told claim declare
-short brief concise terse
-long lengthy
-big large huge
+short shorter brief concise terse
+long lengthy longer
+big bigger large larger huge
+small smaller tiny
 quick fast
 guess speculate speculation fabricate invent hallucinate
 proof evidence prove
@@ -103,18 +104,80 @@ argument arg param parameter
 variable var
 mac macos
 leave left
-build built`
+build built
+two 2
+three 3
+four 4
+eight 8`
+
+// Pairs of which a rule wants one or the other, with no negation to show it.
+const antonyms = `short long, short verbose, few many, less more, fewer more, under over, below above, least most, min max, minimum maximum,
+	first last, small big, top bottom, start end, left right, old new, public private, local remote, local global, sync async, upper lower,
+	uppercase lowercase, increase decrease, increase reduce, absolute relative, single double, singular plural, true false, ascending descending,
+	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different`
+
+// Each line is a group of words from one subject. They help a document onto
+// the shortlist, and have no say in the verdict.
+const subjects = `agent subagent worker delegate teammate helper
+bot copilot reviewer automated
+review comment thread feedback conversation discussion
+merge land ship squash
+deploy release publish ship rollout production
+branch worktree checkout
+stage index staged
+sequential serial parallel concurrent
+status progress report notify ping
+wait poll sleep watch
+timeout hang slow stall
+context token window budget
+generate generator codegen scaffold
+signature interface api contract
+caller consumer usage dependent
+signal interrupt sigint kill terminate
+shell bash zsh terminal console command
+log logging output print trace
+secret token key credential password auth login
+cache cached memoize remember persist store
+emoji icon symbol emoticon
+ui view screen frontend interface widget
+style css layout theme color colour
+schema migration table column database sql
+container docker image pod
+cluster kubernetes node k8s
+version upgrade bump release pin
+package library module dependency plugin
+server service daemon backend process
+network http request connection socket dns
+memory ram swap leak oom
+disk storage volume filesystem
+rename replace substitute refactor
+remove delete drop prune clean
+close resolve finish
+bug defect regression crash
+diagnose debug investigate cause hypothesis
+experiment probe trial reproduce repro
+mock stub fake fixture
+flaky intermittent race unreliable
+quote escape backslash
+cite citation reference source paper
+plan proposal design approach
+scope unrelated extra unrequested
+language english translate locale
+local laptop machine device
+rest break sleep bed meal`
 
 // Words so usual in talk about code that sharing one says little.
-const commonWords = `run check change create write file code work done say new old first last next time same good right one two go going
+const commonWords = `run check change create write file code work done say new old first last next time same good right one go going
 	set put take give look see read show call try start end fix update find know think come back part case point place
-	like actually already yet just need line name list value result problem step task project current existing real
+	over under more most off several multiple single separate various proper actual simple plain usual hold carry drive contain include turn happen mean stay bring like actually already yet just need line name list value result problem step task project current existing real
 	directly explicit explicitly properly correct correctly manual able enough many few less long short whole leave ask made`
 
 type lexicon struct {
 	class    map[string]class
 	synonym  map[string]string   // a stem to its group's first stem
 	group    map[string][]string // that first stem to all of them
+	related  map[string][]string // a stem to those of its subjects
+	opposite map[string][]string // a concept to its antonyms
 	common   map[string]bool
 	unspaced map[rune][]string // keywords by first character, longest first
 }
@@ -122,7 +185,7 @@ type lexicon struct {
 var words = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
 		class: make(map[string]class, 600), synonym: map[string]string{}, group: map[string][]string{},
-		common: map[string]bool{}, unspaced: map[rune][]string{},
+		related: map[string][]string{}, opposite: map[string][]string{}, common: map[string]bool{}, unspaced: map[rune][]string{},
 	}
 	for c, list := range classes {
 		for word := range strings.FieldsSeq(list) {
@@ -143,6 +206,20 @@ var words = sync.OnceValue(func() *lexicon {
 				l.synonym[s], l.group[first] = first, append(l.group[first], s)
 			}
 		}
+	}
+	for line := range strings.Lines(subjects) {
+		stems := strings.Fields(line)
+		for i, word := range stems {
+			stems[i] = stem(word)
+		}
+		for _, s := range stems {
+			l.related[s] = append(l.related[s], stems...)
+		}
+	}
+	for pair := range strings.SplitSeq(antonyms, ",") {
+		a, b, _ := strings.Cut(strings.TrimSpace(pair), " ")
+		a, b = l.concept(stem(a)), l.concept(stem(b))
+		l.opposite[a], l.opposite[b] = append(l.opposite[a], b), append(l.opposite[b], a)
 	}
 	for word := range strings.FieldsSeq(commonWords) {
 		l.common[l.concept(stem(word))] = true
@@ -181,7 +258,7 @@ func unspacedKeyword(text string) string {
 }
 
 func stem(word string) string {
-	if len(word) <= 3 || word[0] < 'a' || word[0] > 'z' {
+	if len(word) <= 3 || word[0] < 'a' || word[0] > 'z' || strings.IndexByte(word, '_') >= 0 {
 		return word
 	}
 	return english.Stem(word, true)

@@ -9,6 +9,9 @@ import (
 const imperatives = `use just always only please prefer run ask make keep check verify write add put call do go create read let wait leave
 	commit push merge stage update include open fix get set give send pass show tell say move take try follow stick switch start build test`
 
+// Words for "never" that come with a second negator, and do not cancel it.
+const doubled = "nunca jamás jamais mai никогда ніколи nigdy nikdy"
+
 // parser walks a sentence and gives each word a stance. It knows no grammar
 // beyond a few kinds of small word, each of which opens or closes a scope.
 type parser struct {
@@ -17,18 +20,20 @@ type parser struct {
 
 	words []token
 	terms []term
-	now   term // the marks that the next term gets
+	now   role // the marks that the next term gets
 	// main is where the latest clause that is no circumstance starts in terms.
 	main int
 	// opening is the order that a leading "before X," gives to the action.
 	opening order
 	negated bool
+	// outer is the state to go back to after a parenthesis.
+	outer *parser
 }
 
 func (p *parser) sentence(words []token) []term {
-	p.words, p.terms, p.opening = words, nil, 0
+	p.words, p.terms, p.opening, p.outer = words, nil, 0, nil
 	p.open(0)
-	for i := 0; i < len(words); i++ {
+	for i := 0; i < len(p.words); i++ {
 		i += p.step(i)
 	}
 	return p.terms
@@ -42,27 +47,33 @@ func (p *parser) open(i int) {
 	}
 	has := func(c class) bool { return slices.ContainsFunc(rest, func(t token) bool { return t.class() == c }) }
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
-	p.now = term{stance: wanted, order: p.opening, clause: p.now.clause + 1}
-	p.now.ordered = has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont not stop avoid")
+	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
+	p.now.ordered = has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont not stop avoid") ||
+		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {
 	case !p.complaint:
 	case first == "did" && second == "you": // asks after what was wanted
 	case first == "you" && isReport(rest[1:]), oneOf(first, "why you're you've"):
 		p.now.stance, p.now.reported = shunned, true
-	case !p.now.ordered && !has(permitted) && !has(forbidden) && (has(auxiliary) || oneOf(first, "there's that's it's i so")):
-		p.now.stance = neutral
+	case !p.now.ordered && !has(permitted) && !has(forbidden) && describes(rest):
+		p.now.stance, p.now.described = neutral, true
 	}
+}
+
+func (p *parser) newClause() int {
+	p.ix.clauses++
+	return p.ix.clauses
 }
 
 // scope starts a dependent clause.
 func (p *parser) scope(s stance) {
-	p.now = term{stance: s, clause: p.now.clause + 1, reported: p.now.reported && s != neutral, ordered: p.now.ordered}
+	p.now = role{stance: s, clause: p.newClause(), reported: p.now.reported && s != neutral, ordered: p.now.ordered}
 }
 
 func (p *parser) flip() {
 	p.now.stance, p.negated = -p.now.stance, !p.negated
-	p.now.clause++
+	p.now.clause = p.newClause()
 }
 
 // restate gives a new stance to the main clause so far.
@@ -77,10 +88,8 @@ func (p *parser) restate(s stance) {
 // step handles word i and returns how many more words it used.
 func (p *parser) step(i int) int {
 	t := p.words[i]
-	if t.word == comma {
-		if !p.listGoesOn(i) && !p.now.aside {
-			p.open(i + 1)
-		}
+	if t.isMark() {
+		p.mark(i)
 		return 0
 	}
 	if used, ok := p.phrase(i); ok {
@@ -90,14 +99,16 @@ func (p *parser) step(i int) int {
 	case content:
 		p.add(t)
 	case negativeVerb:
-		p.add(t)
+		if p.now.stance != shunned { // "never skip X" is just "X"
+			p.add(t)
+		}
 		p.flip()
 	case negator:
 		p.negate(i)
 	case forbidden, permitted:
 		p.predicate(c)
 	case without:
-		p.scope(-p.now.stance)
+		return p.lacking(i)
 	case exception:
 		p.scope(max(neutral, -p.now.stance))
 	case condition:
@@ -113,6 +124,22 @@ func (p *parser) step(i int) int {
 	return 0
 }
 
+func (p *parser) mark(i int) {
+	switch word, next := p.words[i].word, wordAt(p.words, i+1); {
+	case word == opening:
+		outer := *p
+		if p.outer = &outer; oneOf(next, imperatives) || words().class[next] == negator {
+			p.open(i + 1)
+		} else {
+			p.explain()
+		}
+	case word == closing && p.outer != nil:
+		p.now, p.main, p.negated, p.outer = p.outer.now, p.outer.main, p.outer.negated, nil
+	case word == comma && !p.listGoesOn(i) && !p.now.aside:
+		p.open(i + 1)
+	}
+}
+
 // phrase handles the expressions of more than one word.
 func (p *parser) phrase(i int) (used int, ok bool) {
 	word, next := p.words[i].word, wordAt(p.words, i+1)
@@ -122,18 +149,41 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 	case word == "instead" && next == "of", word == "rather" && next == "than",
 		word == "over" && slices.ContainsFunc(p.words[:i], func(t token) bool { return strings.HasPrefix(t.word, "prefer") || strings.HasPrefix(t.word, "favo") }):
 		p.scope(-p.now.stance)
+	case oneOf(word, "regardless despite"):
+		p.scope(neutral)
+		p.now.despite = true
+	case word == "than" && slices.ContainsFunc(p.words[:i], func(t token) bool { return t.word == "better" }):
+		p.scope(shunned)
+	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
+		p.scope(neutral)
 	case word == "to" && oneOf(next, "avoid prevent save"), word == "so" && i > 0, word == "as" && wordAt(p.words, i-1) == comma:
 		p.explain()
 	case word == "only" && oneOf(next, "when if after once on"): // "X only if Y" is "never X without Y"
 		p.restate(shunned)
 		p.scope(wanted)
 		return 1, true
+	case word == "only" && i > 0 && p.words[i-1].class() == modal || word == "only" && i == 0:
+		// "Only X when Y", where the condition comes later.
+		at := slices.IndexFunc(p.words[i:], func(t token) bool { return t.class() == condition || t.class() == after })
+		if at < 0 {
+			return 0, true
+		}
+		p.words = slices.Concat(p.words[:i+at], p.words[i:i+1], p.words[i+at:])
 	case word == "not" && oneOf(next, "only just"): // asks for more, not for less
 		p.scope(neutral)
 	case oneOf(word, "no nope") && next == comma, word == "stop" && next == "":
-	case oneOf(word, "and then") && oneOf(next, imperatives+" never don't") && !(p.negated && oneOf(next, "call push commit merge")):
+	case word == "then" && len(p.terms) > 0 && p.terms[0].stance == wanted:
+		for i := range p.terms {
+			p.terms[i].order = earlier
+		}
+		p.opening = later
 		p.open(i + 1)
-	case word == "turn" && next == "off", word == "leave" && next == "out":
+	case word == "off" && slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, "turn turned switch keep leave be") }):
+		p.predicate(forbidden)
+	case oneOf(word, doubled) && p.negated, oneOf(wordAt(p.words, i-1), doubled) && p.words[i].class() == negator:
+	case word == "and" && oneOf(next, imperatives+" never don't") && !(p.negated && oneOf(next, "call push commit merge")):
+		p.open(i + 1)
+	case word == "turn" && next == "off", oneOf(word, "leave leaves left leaving") && next == "out":
 		p.flip()
 		return 1, true
 	default:
@@ -142,11 +192,47 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 	return 0, true
 }
 
+// lacking handles "without", whose scope is a short phrase.
+func (p *parser) lacking(i int) (used int) {
+	const longest = 2
+	outer := p.now
+	p.turnToOmission()
+	p.scope(-outer.stance)
+	for added := 0; added < longest && i+used+1 < len(p.words); used++ {
+		next := p.words[i+used+1]
+		if next.isMark() || next.class() > filler {
+			break
+		}
+		if next.class() == content {
+			p.add(next)
+			added++
+		}
+	}
+	p.scope(neutral)
+	return used
+}
+
+// turnToOmission marks that a complaint is about what was left undone: "you
+// added a route and forgot its test" is not against adding routes.
+func (p *parser) turnToOmission() {
+	if p.now.reported && p.now.stance == shunned {
+		p.restate(neutral)
+	}
+}
+
 func (p *parser) negate(i int) {
+	if p.now.described && oneOf(p.words[i].word, "no missing") { // "it has no tests"
+		p.scope(wanted)
+		return
+	}
+	p.turnToOmission()
 	// "When merging never squash" has no comma to end the circumstances.
 	if p.now.stance == neutral && !p.now.aside && oneOf(p.words[i].word, "never don't dont 不要 别 別") &&
 		!slices.ContainsFunc(p.words[i:], token.isMark) && !oneOf(wordAt(p.words, i-1), "you i they we") {
 		p.open(i)
+	}
+	if i > 0 && p.words[i-1].class() == modal { // what "must not" is the subject, and no wish
+		p.restate(neutral)
 	}
 	p.flip()
 }
@@ -223,8 +309,7 @@ func (p *parser) listGoesOn(i int) bool {
 }
 
 func (p *parser) add(t token) {
-	next := p.now
-	next.word, next.stem = t.word, p.ix.stem(t.word)
-	next.concept = words().concept(next.stem)
+	next := p.ix.term(t.word)
+	next.role = p.now
 	p.terms = append(p.terms, next)
 }

@@ -26,24 +26,34 @@ const (
 // term is a word that counts, with what its sentence says about it.
 type term struct {
 	word, stem, concept string
+	role
+}
 
+// role is a term's part in its sentence.
+type role struct {
 	stance stance
 	order  order
 	clause int // terms of one clause share a number
 
-	aside    bool // in a reason, which restatements often leave out
-	despite  bool // after "even if"
-	reported bool // what the agent is said to have done
-	ordered  bool // in a clause that gives an instruction
+	aside     bool // in a reason, which restatements often leave out
+	despite   bool // after "even if"
+	described bool // how a complaint says things are
+	reported  bool // what the agent is said to have done
+	ordered   bool // in a clause that gives an instruction
 }
+
+const (
+	piecePrior  = 0.5 // a character or two of a script without spaces
+	commonPrior = 0.45
+)
 
 // prior is how much a term says before any document is seen.
 func (t term) prior() float64 {
 	switch r, _ := utf8.DecodeRuneInString(t.word); {
 	case isUnspaced(r):
-		return 0.5 // a piece of a word
+		return piecePrior
 	case words().common[t.concept]:
-		return 0.45
+		return commonPrior
 	}
 	return 1
 }
@@ -54,6 +64,8 @@ type reading struct {
 	// complaint is set when the text tells of what the agent did, and
 	// does not just state a rule.
 	complaint bool
+	// inquiry is set when it only asks for information.
+	inquiry bool
 }
 
 func (r *reading) terms() []term { return slices.Concat(r.sentences...) }
@@ -72,14 +84,30 @@ func distinct(terms []term) []term {
 // maxTokens bounds the work on one text. No rule is this long.
 const maxTokens = 400
 
+// read reads what a person said.
 func (ix *Index) read(text string) *reading {
+	all := firstTokens(text)
+	r := ix.parse(all, isComplaint(all))
+	r.inquiry = !r.complaint && slices.IndexFunc(all, token.isStop) == len(all)-1 && wordAt(all, len(all)-1) == question &&
+		!oneOf(wordAt(all, 0), "can could would will please")
+	return r
+}
+
+// readRule reads a document, which is never a complaint.
+func (ix *Index) readRule(text string) *reading { return ix.parse(firstTokens(text), false) }
+
+func firstTokens(text string) []token {
 	var all []token
 	for t := range tokens(text) {
 		if all = append(all, t); len(all) == maxTokens {
 			break
 		}
 	}
-	r := &reading{complaint: isComplaint(all)}
+	return all
+}
+
+func (ix *Index) parse(all []token, complaint bool) *reading {
+	r := &reading{complaint: complaint}
 	p := parser{ix: ix, complaint: r.complaint}
 	for len(all) > 0 {
 		end := slices.IndexFunc(all, token.isStop)
@@ -92,38 +120,6 @@ func (ix *Index) read(text string) *reading {
 		all = all[min(end+1, len(all)):]
 	}
 	return r
-}
-
-// isComplaint looks for the marks of a person talking to the agent about
-// something that just happened.
-func isComplaint(all []token) bool {
-	for i, t := range all {
-		next := wordAt(all, i+1)
-		opens := i == 0 || all[i-1].isMark()
-		switch {
-		case t.bound:
-		case t.word == "why" && oneOf(next, "did didn't do don't is isn't are aren't was were would does have haven't"),
-			t.word == "did" && next == "you",
-			t.word == "i" && oneOf(next, "told said asked gave already"),
-			t.word == "again" && (next == "" || all[i+1].isMark()),
-			opens && t.word == "stop" && strings.HasSuffix(next, "ing"),
-			opens && t.word == "you" && isReport(all[i+1:]),
-			opens && oneOf(t.word, "you're you've there's"),
-			i == 0 && oneOf(t.word, "no nope wrong") && next == comma:
-			return true
-		}
-	}
-	return false
-}
-
-// isReport tells "you stashed" and "you keep stashing" from "you should stash".
-func isReport(rest []token) bool {
-	verb := wordAt(rest, 0)
-	if oneOf(verb, "just still already also again always never have") {
-		verb = wordAt(rest, 1)
-	}
-	return verb != "need" && strings.HasSuffix(verb, "ed") ||
-		oneOf(verb, "did didn't didnt haven't keep kept forgot ran made wrote said left broke put took went are were got told sent set built")
 }
 
 func wordAt(all []token, i int) string {

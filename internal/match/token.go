@@ -9,21 +9,26 @@ import (
 
 // Punctuation is reduced to these tokens.
 const (
-	fullStop = "."
-	comma    = ","
-	question = "?"
+	fullStop  = "."
+	comma     = ","
+	question  = "?"
+	exclaimed = "!!" // also "??" and "?!"
+	opening   = "("
+	closing   = ")"
 )
 
 // token is a lower-case word or a punctuation mark.
 type token struct {
 	word string
-	// bound marks part of a name, such as the "no" of --no-verify or
-	// no_proxy, which has no grammatical meaning.
+	// bound marks part of a name, such as the "no" of --no-verify,
+	// which has no grammatical meaning.
 	bound bool
 }
 
-func (t token) isStop() bool { return t.word == fullStop || t.word == question }
-func (t token) isMark() bool { return t.isStop() || t.word == comma }
+func (t token) isStop() bool { return t.word == fullStop || t.word == question || t.word == exclaimed }
+func (t token) isMark() bool {
+	return t.isStop() || t.word == comma || t.word == opening || t.word == closing
+}
 
 // tokens splits text. Scripts that have no spaces give a token per Chinese
 // character, and otherwise one per pair of characters.
@@ -48,6 +53,8 @@ func nextToken(text string, i int) (token, int) {
 		return token{}, 1
 	case isUnspaced(r):
 		return unspacedToken(text[i:], r, size)
+	case r == 'p' && strings.HasPrefix(text[i:], "pull request"):
+		return token{word: "pr"}, wordEnd(text, i+len("pull ")) - i
 	case isWordRune(r):
 		end := wordEnd(text, i)
 		before := i > 0 && isJoiner(text[i-1]) && (i > 1 && (isASCIIWord(text[i-2]) || text[i-2] == '-'))
@@ -56,6 +63,10 @@ func nextToken(text string, i int) (token, int) {
 	case r == '-' && (i == 0 || text[i-1] == ' ') && i+1 < len(text) && isASCIIWord(text[i+1]):
 		end := wordEnd(text, i+1)
 		return token{word: text[i:end], bound: true}, end - i // a short flag
+	case r == '=':
+		if end := wordEnd(text, i+1); oneOf(text[i+1:end], "none false off") {
+			return token{word: "disabled"}, end - i
+		}
 	}
 	return token{word: mark(text, i, r)}, size
 }
@@ -63,6 +74,9 @@ func nextToken(text string, i int) (token, int) {
 func mark(text string, i int, r rune) string {
 	spaceBefore := i == 0 || text[i-1] == ' '
 	spaceAfter := i+1 >= len(text) || strings.IndexByte(" \r\n*", text[i+1]) >= 0
+	if (r == '!' || r == '?') && !spaceBefore && i+1 < len(text) && (text[i+1] == '!' || text[i+1] == '?') {
+		return exclaimed
+	}
 	switch r {
 	case '.', ':', '!':
 		if spaceAfter && !spaceBefore { // not the dot of "git add ."
@@ -80,11 +94,11 @@ func mark(text string, i int, r rune) string {
 		return comma
 	case '(':
 		if spaceBefore {
-			return comma
+			return opening
 		}
 	case ')':
 		if i > 0 && text[i-1] != '(' {
-			return comma
+			return closing
 		}
 	}
 	return ""
@@ -93,7 +107,7 @@ func mark(text string, i int, r rune) string {
 func wordEnd(text string, i int) int {
 	for i < len(text) {
 		if c := text[i]; c < utf8.RuneSelf {
-			inside := c == '\'' && i+1 < len(text) && isASCIIWord(text[i+1])
+			inside := (c == '\'' || c == '_') && i+1 < len(text) && isASCIIWord(text[i+1])
 			if !isASCIIWord(c) && !inside {
 				break
 			}
@@ -137,4 +151,4 @@ func isWordRune(r rune) bool {
 }
 
 func isASCIIWord(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
-func isJoiner(c byte) bool    { return c == '-' || c == '_' || c == '.' }
+func isJoiner(c byte) bool    { return c == '-' || c == '.' }

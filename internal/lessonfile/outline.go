@@ -1,0 +1,156 @@
+package lessonfile
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	table "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+type blockKind int
+
+const (
+	paragraph blockKind = iota
+	item                // of a top-level list
+	row                 // of a table
+	code
+	heading
+)
+
+// block is a top-level piece of Markdown.
+type block struct {
+	kind   blockKind
+	text   string   // its first paragraph
+	nested []string // the same for each item of a list inside it
+	source string   // all of it, as written
+	line   int
+	level  int // of a heading
+	number int // of an item in a numbered list
+
+	cells, columns []string
+}
+
+// section is a heading and all that is under it.
+type section struct {
+	block
+	blocks   []block
+	children []*section
+}
+
+// outline parses Markdown whose first line has the given number.
+func outline(src string, firstLine int) *section {
+	root := &section{block: block{line: firstLine}}
+	open := []*section{root}
+	for _, b := range blocks(src, firstLine) {
+		if b.kind != heading {
+			last := open[len(open)-1]
+			last.blocks = append(last.blocks, b)
+			continue
+		}
+		for open[len(open)-1].level >= b.level {
+			open = open[:len(open)-1]
+		}
+		child, parent := &section{block: b}, open[len(open)-1]
+		parent.children = append(parent.children, child)
+		open = append(open, child)
+	}
+	return root
+}
+
+// content is the section as written, without its heading.
+func (s *section) content() string {
+	var all strings.Builder
+	for _, b := range s.blocks {
+		all.WriteString(b.source)
+	}
+	for _, child := range s.children {
+		all.WriteString(child.source + child.content())
+	}
+	return all.String()
+}
+
+func blocks(src string, firstLine int) []block {
+	source := []byte(src)
+	doc := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	var all []block
+	var starts []int
+	add := func(n ast.Node, b block) {
+		if at := startOf(n); at >= 0 {
+			all, starts = append(all, b), append(starts, strings.LastIndexByte(src[:at], '\n')+1)
+		}
+	}
+	for n := doc.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Heading:
+			add(n, block{kind: heading, text: firstText(n, source), level: n.Level})
+		case *ast.Paragraph:
+			add(n, block{kind: paragraph, text: firstText(n, source)})
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			add(n, block{kind: code})
+		case *ast.List:
+			number := n.Start
+			for li := n.FirstChild(); li != nil; li = li.NextSibling() {
+				b := block{kind: item, text: firstText(li, source), number: number}
+				if inner, ok := li.LastChild().(*ast.List); ok {
+					b.nested = childTexts(inner, source)
+				}
+				if add(li, b); n.IsOrdered() {
+					number++
+				}
+			}
+		case *table.Table:
+			columns := childTexts(n.FirstChild(), source)
+			for r := n.FirstChild().NextSibling(); r != nil; r = r.NextSibling() {
+				add(r.FirstChild(), block{kind: row, cells: childTexts(r, source), columns: columns})
+			}
+		}
+	}
+	line, at := firstLine, 0
+	for i := range all {
+		start, end := max(starts[i], at), len(src)
+		if i+1 < len(all) {
+			end = max(start, starts[i+1])
+		}
+		line += strings.Count(src[at:start], "\n")
+		all[i].line, all[i].source, at = line, src[start:end], start
+	}
+	return all
+}
+
+// startOf is an offset on the node's first line, or -1 if it is empty.
+func startOf(n ast.Node) int {
+	for ; n != nil && n.Type() == ast.TypeBlock; n = n.FirstChild() {
+		if _, fenced := n.(*ast.FencedCodeBlock); fenced {
+			return n.Pos()
+		}
+		if n.Lines().Len() > 0 {
+			return n.Lines().At(0).Start
+		}
+	}
+	return -1
+}
+
+func firstText(n ast.Node, source []byte) string {
+	for ; n != nil && n.Type() == ast.TypeBlock; n = n.FirstChild() {
+		if lines := n.Lines(); lines.Len() > 0 && !n.IsRaw() {
+			parts := make([]string, lines.Len())
+			for i := range parts {
+				segment := lines.At(i)
+				parts[i] = strings.TrimSpace(string(segment.Value(source)))
+			}
+			return strings.Join(parts, "\n")
+		}
+	}
+	return ""
+}
+
+func childTexts(n ast.Node, source []byte) []string {
+	var texts []string
+	for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+		texts = append(texts, firstText(child, source))
+	}
+	return texts
+}
