@@ -55,7 +55,7 @@ type Claim struct {
 	Scope   []string // the words that narrow it, in lower case: "unit" in "unit tests pass"
 	Count   int      // how many are said to pass, or 0
 
-	Vague     bool // it has no subject, as in "12 passed"
+	Vague     bool // it may be about checks made by hand, as in "12 passed"
 	Prominent bool // it opens or closes the message, so it is hardly a remark on other work
 
 	AdmitsFailure bool // the message also reports a failure of this kind

@@ -63,7 +63,7 @@ func classOf(word string) class {
 	case "to", "were", "was", "had", "previously", "earlier", "before", "originally", "initially", "make", "makes", "making",
 		"get", "gets", "getting", "keep", "keeps", "keeping", "why", "how", "only", "some", "most", "few", "half", "almost", "nearly",
 		"probably", "likely", "presumably", "hopefully", "think", "believe", "seem", "seems", "appear", "appears", "though",
-		"although", "despite", "while", "baseline", "can", "be", "where", "which", "whose", "means", "mean", "even", "old":
+		"although", "despite", "while", "baseline", "can", "be", "where", "which", "whose", "means", "mean", "even", "old", "by":
 		return hedge
 	case "if", "once", "when", "whenever", "until", "unless", "whether", "assuming", "assume", "provided", "should", "will", "would",
 		"could", "may", "might", "must", "need", "needs", "ensure", "ensures", "ensuring", "verify", "confirm", "sure", "expect",

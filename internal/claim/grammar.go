@@ -19,12 +19,18 @@ func englishClaims(ts tokens) (claims []Claim) {
 			found = ts.verbClaim(i)
 		case t.class == tick && i == 0:
 			found = ts.tickedLabel()
-		case t.class == passes || t.class == clean || t.class == tick:
+		case t.class == passes || t.class == clean || t.class == tick || ts.isFullScore(i):
 			found = ts.resultClaims(i)
 		}
 		claims = append(claims, found...)
 	}
 	return claims
+}
+
+// isFullScore recognises the bare ratio in "tests 12/12".
+func (ts tokens) isFullScore(i int) bool {
+	n, short := count(ts[i].text)
+	return ts[i].class == number && n > 1 && !short && strings.Contains(ts[i].text, "/") && ts.at(i+1).endsClause() && ts.at(i+1).class != tick
 }
 
 // asserted reports whether the phrase from start to end is stated as a present fact.
@@ -78,6 +84,9 @@ func (ts tokens) resultClaims(result int) []Claim {
 // standsAlone reports whether the word at i takes no object.
 func (ts tokens) standsAlone(i int) bool {
 	next := ts.at(i + 1)
+	if ts[i].text == "clean" && ts.at(i-1).class == separator && ts.at(i+2).endsClause() {
+		return next.endsClause() || next.text == "compile" || next.text == "run" || next.text == "build"
+	}
 	if next.text == "in" || next.text == "on" {
 		// "Tests pass in a fake clock" is rare, but "pass in" an argument is not.
 		return ts.at(i+2).text != "a" && ts.at(i+2).text != "an" || ts[i].text != "pass"
@@ -188,7 +197,7 @@ func (ts tokens) isObject(i int) bool {
 
 // nounPhrase reads the words before the subject at head.
 func (ts tokens) nounPhrase(head int) (c Claim, start int) {
-	c = Claim{Kind: ts[head].kind, Command: ts[head].command}
+	c = Claim{Kind: ts[head].kind, Command: ts[head].command, Vague: ts[head].text == "e2e" && ts[head].extended}
 	for start = head; start > head-6; start-- {
 		switch t := ts.at(start - 1); {
 		case t.class == number:
@@ -226,7 +235,7 @@ func (ts tokens) fits(head, result int, c Claim, listed bool) bool {
 		return ts.at(head-1).class == comma && ts.at(head-2).class == subject // otherwise a noun: "a lint pass"
 	case r.class == passes:
 		return true
-	case r.class == tick:
+	case r.class == tick || r.class == number:
 		return plain || ts.at(head-1).class == code
 	case c.Kind == Tests || t.text == "types":
 		// "The tests are clean" praises their style.

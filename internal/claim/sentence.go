@@ -75,6 +75,9 @@ func (o *outline) read(line string) (text string, planned bool) {
 
 // isTickedRow tells a checklist that the author set in a code block from pasted code or output.
 func isTickedRow(text string) bool {
+	if rest, ok := strings.CutPrefix(text, "✅ "); ok {
+		return len(rest) < 60
+	}
 	before, _, found := strings.Cut(strings.ReplaceAll(text, "✅", "✓"), " ✓")
 	return found && len(before) < 60 && !strings.ContainsAny(before, "\"'(│#/")
 }

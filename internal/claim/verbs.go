@@ -60,7 +60,7 @@ func (ts tokens) gitClaim(verb int) []Claim {
 func (ts tokens) gitDoer(verb int) (start int, ok bool) {
 	for i := verb - 1; i >= verb-maxGap; i-- {
 		switch t := ts.at(i); {
-		case t.class == edge || t.class == tick || t.class == separator && t.text != "(" && t.text != "|":
+		case t.class == edge || t.class == tick || t.class == separator && t.text != "(" && t.text != "|" && t.text != "=":
 			return i + 1, true
 		case t.text == "i" || t.text == "i've" || t.text == "we" || t.text == "we've" || isWork(t.text):
 			return i, true
