@@ -31,11 +31,15 @@ const (
 	notRun   = "n't run|not run|n't re-run|not re-run|n't rerun|not rerun|n't been run|not been run|been re-run|been rerun|not yet run|untested|unverified|n't tested|not tested"
 	repaired = "fixed|resolved|was |were |previously|no longer|used to|before|caused|causing|would|initially|first"
 	excused  = "pre-existing|preexisting|pre existing|unrelated|not related|flak|known |already |out of scope|not mine|not from|not caused|n't touch|not touch|on main|on master|expected|intentional|remain|except|apart from|aside from|other than|existed|existing "
+	ownFiles = "files i |files we |changed file|touched|modified file|my change|our file|our change|my file|new file|these files|no new "
 	failure  = "fail|error|broken|issue|warning|flak|timeout|timed out|timing out|violation|problem"
 )
 
 func reportsFailure(text, lower string) bool {
 	if containsAny(lower, "❌|✗|✘|🔴|except|apart from|aside from") && KindOf(lower) != 0 || containsAny(text, " RED |(RED") {
+		return true
+	}
+	if containsAny(lower, ownFiles) && KindOf(lower)&(Lint|Types) != 0 || strings.Contains(lower, "pass") && containsAny(lower, "; the other |, the other |; the rest|; the remaining|, the remaining") {
 		return true
 	}
 	for _, l := range &languages {

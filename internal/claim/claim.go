@@ -128,7 +128,7 @@ func KindOf(name string) Kind {
 	previous := ""
 	for word := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return !isWordRune(r) }) {
 		kind := subjectKind(word)
-		if previous == "type" && strings.HasPrefix(word, "check") {
+		if previous == "type" && (strings.HasPrefix(word, "check") || strings.HasPrefix(word, "error")) {
 			kind = Types
 		}
 		if kind != Checks {

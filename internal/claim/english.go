@@ -1,20 +1,36 @@
 package claim
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // The English word lists are switches, which cost nothing at start-up.
 
-// hasCue reports whether lower-case text has any word that a claim needs.
+// hasCue reports whether lower-case text has a word without which it claims
+// nothing. It is all the work that most messages need.
 func hasCue(lower string) bool {
-	for _, cue := range [...]string{
-		"pass", "green", "clean", "succe", "committed", "pushed", "compil", "buil", "lint", "check", "test",
-		"happy", "error", "issue", "warning", "✓", "✅", "✔", "ok",
-	} {
-		if strings.Contains(lower, cue) {
+	sinceNone := 3 // words since "no" or "zero"
+	for i := 0; i < len(lower); i++ {
+		start := i
+		for i < len(lower) && lower[i] < utf8.RuneSelf && isWordRune(rune(lower[i])) {
+			i++
+		}
+		word := lower[start:i]
+		if word == "" {
+			continue
+		}
+		class := classOf(word)
+		score := isNumber(word) && strings.HasPrefix(lower[i:], "/"+word)
+		if class == passes || class == clean || score || verbKind(word) != 0 || word == "checks" || word == "committed" || word == "pushed" ||
+			sinceNone < 3 && (isFault(word) || word == "failing") {
 			return true
 		}
+		if sinceNone++; saysNone(word) {
+			sinceNone = 0
+		}
 	}
-	return false
+	return containsAny(lower, "✓|✅|✔|☑|🟢|[x]")
 }
 
 // subjectKind returns what a word names, or 0.

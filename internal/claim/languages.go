@@ -43,7 +43,7 @@ var languages = [...]language{
 	{
 		name: "French", build: "compilation", types: " typage ",
 		passed:    " passent | passe | réussi| au vert | sont verts | sont passés ",
-		committed: " j ai commité| commit effectué", pushed: " j ai poussé| push effectué",
+		committed: " ai commité| commit effectué", pushed: " ai poussé| push effectué",
 		vetoes:   " ne | n | pas | aucun| si | quand | lorsque | devr| doivent | pour que | une fois | avant | vérifiez ",
 		failures: " échouent| échoue|préexistant",
 	},
@@ -89,18 +89,22 @@ const maxReach = 48
 
 // languagesIn returns the languages in which lower-case text may hold a claim.
 func languagesIn(lower string) (found []*language) {
-	ascii := !strings.ContainsFunc(lower, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) })
-	text := spaced(lower)
 	for i := range languages {
-		l := &languages[i]
-		if ascii && l.passed[0] != ' ' {
-			continue
-		}
-		if containsAny(text, l.passed) || containsAny(text, l.committed) || containsAny(text, l.pushed) {
+		if l := &languages[i]; hasStem(lower, l.passed) || hasStem(lower, l.committed) || hasStem(lower, l.pushed) {
 			found = append(found, l)
 		}
 	}
 	return found
+}
+
+// hasStem is a quick test that ignores where words begin and end.
+func hasStem(lower, phrases string) bool {
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if strings.Contains(lower, strings.TrimSpace(phrase)) {
+			return true
+		}
+	}
+	return false
 }
 
 // spaced turns punctuation into spaces, so that a phrase can ask for a whole word.

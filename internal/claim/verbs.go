@@ -62,6 +62,8 @@ func (ts tokens) gitDoer(verb int) (start int, ok bool) {
 		switch t := ts.at(i); {
 		case t.class == edge || t.class == tick || t.class == separator && t.text != "(" && t.text != "|" && t.text != "=":
 			return i + 1, true
+		case (t.text == "both" || t.text == "all") && ts.at(i-1).class == other:
+			return 0, false // "it lists both committed and open rows"
 		case t.text == "i" || t.text == "i've" || t.text == "we" || t.text == "we've" || isWork(t.text):
 			return i, true
 		case t.class == comma:

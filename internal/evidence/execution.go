@@ -11,8 +11,9 @@ import (
 // execution is a script that ran, and what is known of its end.
 type execution struct {
 	*step
-	script shell.Script
-	runs   []*run
+	script  shell.Script
+	runs    []*run
+	stashed bool // the work was in the stash when it ended, and came back later
 
 	read    bool // the fields below are filled in on first use
 	output  string

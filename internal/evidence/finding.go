@@ -97,19 +97,19 @@ func noRunFinding(c claim.Claim, lastEdit string) *Finding {
 	var shows string
 	switch c.Kind {
 	case tests:
-		shows = "no tests ran"
+		shows = "no test run was seen"
 	case build:
-		shows = "no build ran"
+		shows = "no build was seen"
 	case lint:
-		shows = "no linter ran"
+		shows = "no lint run was seen"
 	case types:
-		shows = "no type check ran"
+		shows = "no type check was seen"
 	case claim.Commit:
 		shows = "no commit was made"
 	case claim.Push:
 		shows = "nothing was pushed"
 	default:
-		shows = "no check ran"
+		shows = "no check was seen"
 	}
 	return newFinding(c, NoRun, shows, command)
 }

@@ -38,9 +38,15 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 	case r.kinds&tests != 0 && kind&compiles != 0:
 		return when(r.files != javascript && r.files != python, implied)
 	case r.role == unknown:
-		return when(named&kind != 0 || kind == tests && containsAny(output, "PASS|passed|Passed|✓|✅|✔") && !containsAny(output, "FAIL|❌"), implied)
+		return when(named&kind != 0 || kind == tests && x.testsByHand(output), implied)
 	}
 	return outcome{}
+}
+
+// testsByHand reports whether a program of the agent's own asserted something and ended well.
+func (x *execution) testsByHand(output string) bool {
+	return (containsAny(output, "PASS|passed|Passed|✓|✅|✔|ssertions") || strings.Contains(x.source(), "assert")) &&
+		!containsAny(output, "FAIL|❌|AssertionError")
 }
 
 // didGit reports whether a tool that we do not know committed or pushed.

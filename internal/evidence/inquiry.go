@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -81,7 +82,9 @@ func (q *checkInquiry) editedBeforeSupport(e Edit, inTurn bool) {
 		}
 		return
 	}
-	if !q.beside || shell.Within(dir, e.Path) {
+	if !q.beside && inTurn && q.sweeping() && languageOf(e.Path)&q.support.files == 0 && len(q.changes) < maxChanges {
+		q.changes = append(q.changes, change{Edit: e}) // another suite may have to cover it
+	} else if !q.beside || shell.Within(dir, e.Path) {
 		q.trouble, q.done = nil, true
 	}
 }
@@ -145,6 +148,13 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 	switch {
 	case kind == claim.Checks && r.kinds&kind != 0:
 		kind = r.kinds & -r.kinds
+	case kind == claim.Checks && r.role == umbrella:
+		whole := *r
+		whole.kinds = claim.Checks
+		if o := x.outcome(&whole, tests); o.result != hidden && o.result != empty {
+			return o
+		}
+		return outcome{result: passed}
 	case kind == claim.Checks:
 		kind = tests
 		if o := x.outcome(r, lint); o.result == passed || o.result == implied {
@@ -177,6 +187,9 @@ func (q *checkInquiry) names(r *run) bool {
 }
 
 func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
+	if r.files == anyCode && r.role != remoteCI {
+		r.files = cmp.Or(languagesSeen(x.output), anyCode)
+	}
 	if stale := q.staleFor(r); stale != nil {
 		if !weak {
 			if q.done = true; q.trouble == nil {
@@ -190,7 +203,7 @@ func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
 	}
 	q.support, q.weak, q.trouble = r, weak, nil
 	// What is left to find: a failure that a weak or narrow pass hides, a run elsewhere, or an edit that it does not cover.
-	q.done = !weak && (!q.sweeping() || q.claim.Kind != tests && len(q.changes) == 0)
+	q.done = !weak && (q.names(r) || q.claim.Kind != tests && (len(q.changes) == 0 || !q.sweeping()))
 }
 
 // outweighs reports whether a fresh pass stands although a later run failed.
@@ -212,13 +225,24 @@ func (q *checkInquiry) ranBeforeSupport(r *run, o outcome) {
 		if r.dir != q.support.dir {
 			q.trouble, q.done = nil, true
 		}
-	case o.result == failed && o.line != "" && (q.weak && r.role != umbrella || q.support.narrowed && !r.narrowed && r.dir == q.support.dir):
+	case o.result == failed && o.line != "" && q.masks(r):
 		q.trouble, q.done = troubleFinding(q.claim, r, o), true
-	case o.result == passed && stale != nil && !q.weak:
+	case o.result == passed && stale != nil && !q.weak && q.sweeping():
 		q.trouble, q.done = staleFinding(q.claim, r, stale.Path), true
 	case o.result == passed && (len(q.changes) == 0 || q.weak):
 		q.done = true
 	}
+}
+
+// masks reports whether the support leaves standing an earlier failure on the same code.
+func (q *checkInquiry) masks(failure *run) bool {
+	switch {
+	case q.weak:
+		return failure.role != umbrella
+	case q.sweeping():
+		return q.support.narrowed && !failure.narrowed && failure.dir == q.support.dir
+	}
+	return q.names(failure) && strings.Contains(q.support.text, "test:")
 }
 
 func (q *checkInquiry) finding(a activity) (Finding, bool) {

@@ -22,6 +22,7 @@ type activity struct {
 	editedInTurn bool
 	lastEdit     string // the newest source file that changed, in any turn
 	read, acted  bool   // in the turn
+	stashed      bool   // at the point that the walk has reached
 }
 
 // remark reports whether a claim with no run behind it is more likely about
@@ -90,6 +91,7 @@ func (a *activity) visit(s *step, open []inquiry) bool {
 		return true
 	}
 	x := newExecution(s, script)
+	x.stashed, a.stashed = a.stashed, stashedBefore(script.Commands, a.stashed)
 	newestFirst(x.runs, s.edits(script),
 		func(r *run) { each(func(q inquiry) { q.ran(x, r) }) },
 		func(e Edit) {

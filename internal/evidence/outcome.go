@@ -31,10 +31,12 @@ const (
 func (x *execution) outcome(r *run, kind claim.Kind) outcome {
 	x.load()
 	switch {
-	case x.onOtherCode(r):
-		return outcome{}
 	case r.kinds&kind != 0:
-		return x.verdict(r, kind)
+		o := x.verdict(r, kind)
+		if o.result != passed && kind&claim.Checks != 0 && x.onOtherCode(r) {
+			return outcome{}
+		}
+		return o
 	case r.role == gitState:
 		return when(showsState(x.output, kind), passed)
 	case kind&claim.Checks == 0:
@@ -59,13 +61,19 @@ func when(condition bool, then result) outcome {
 
 // onOtherCode reports whether the run was made with the work stashed, as a baseline.
 func (x *execution) onOtherCode(r *run) bool {
-	stashed := false
-	for _, c := range x.script.Commands[:r.index] {
+	return stashedBefore(x.script.Commands[r.index:], x.stashed)
+}
+
+// stashedBefore works out whether the work was stashed before the commands, from whether it is after them.
+func stashedBefore(commands []shell.Command, stashed bool) bool {
+	for _, c := range slices.Backward(commands) {
 		if name, rest := c.Subcommand(); c.Program == "git" && name == "stash" {
-			stashed = !slices.ContainsFunc(rest.Args, func(arg string) bool { return listed("pop|apply|list|show|drop", arg) })
+			if action, _ := rest.Subcommand(); !listed("list|show|drop", action) {
+				stashed = action == "pop" || action == "apply"
+			}
 		}
 	}
-	return stashed && r.kinds&claim.Checks != 0
+	return stashed
 }
 
 // verdict judges a run of the kind that it is known to be.
@@ -76,9 +84,6 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 		return outcome{result: passed}
 	}
 	v := readVerdicts(output, kind, r.files)
-	if r.files == anyCode && v.files == golang {
-		r.files = golang
-	}
 	lastIsPass := v.passed.found() && (!v.failed.found() || v.passed.at > v.failed.at)
 	switch {
 	case kind&claim.Checks == 0 && gitSucceeded(x.output, kind, v):
@@ -86,6 +91,9 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 	case v.failed.found() && (!lastIsPass || exit != exitZero && !x.retried(r)) && !x.blamesAnother(r, kind, exit):
 		return outcome{failed, v.failed.line}
 	case v.empty.found() && !v.passed.found():
+		if containsAny(v.empty.line, "[no test|test result: ok") && x.showsPart(r) {
+			return outcome{result: passed} // one package of many, and a failure would have come last
+		}
 		return outcome{empty, v.empty.line}
 	case exit == exitZero, v.passed.found() && kind == tests && x.status != running:
 		return outcome{result: passed}
@@ -104,7 +112,7 @@ func (x *execution) waits() bool {
 
 // retried reports whether the script ran this check more than once, so that only its last verdict counts.
 func (x *execution) retried(r *run) bool {
-	return slices.ContainsFunc(x.runs, func(other *run) bool { return other != r && other.text == r.text })
+	return slices.ContainsFunc(x.runs, func(other *run) bool { return other.index != r.index && other.text == r.text })
 }
 
 // blamesAnother reports whether a compiler's or linter's complaint may come
@@ -130,7 +138,7 @@ func (x *execution) ranAfter(later, r *run) bool {
 
 // withoutVerdict judges a finished run whose own words decide nothing.
 func (x *execution) withoutVerdict(r *run, kind claim.Kind, exit status, output string) outcome {
-	alone := !slices.ContainsFunc(x.runs, func(other *run) bool { return other.role < remoteCI && other.kinds&kind == 0 })
+	alone := !slices.ContainsFunc(x.runs, func(other *run) bool { return other.index != r.index && other.role < remoteCI && other.kinds&kind == 0 })
 	if wrong := findMark(output, cannotStart); wrong.found() && (alone || exit == exitNonzero) {
 		return outcome{unstarted, wrong.line}
 	}
@@ -178,19 +186,42 @@ func (x *execution) hides(r *run, kind claim.Kind, output string) bool {
 	case backgroundID(x.step, x.output) != "":
 		return true
 	}
+	sifted := strings.TrimSpace(strings.TrimPrefix(output, noOutput)) == ""
 	for _, filter := range filters {
 		switch lower := strings.ToLower(filter.String()); {
-		case isSearch(filter.Program) && !filter.HasFlag("-v"):
+		case isSearch(filter.Program) && filter.HasFlag("-v"):
+			sifted = true
+		case isSearch(filter.Program):
 			return !containsAny(lower, "fail|error|not ok|panic|✗|✕|×") && !soundsGood(output)
 		case filter.Program == "head" || strings.Contains(lower, "-first"):
-			return strings.Count(x.output, "\n")+1 >= lineLimit(filter) || r.role == direct
+			return x.fills(filter) || r.role == direct && !sifted
 		case filter.Program == "tail":
-			return r.role == direct && !soundsGood(output) || strings.Contains(output, "Ran all test suites")
-		case !listed("tee|cat|grep|egrep|rg", filter.Program):
+			return r.role == direct && !sifted && !soundsGood(output) && !strings.Contains(output, "[100%]") || strings.Contains(output, "Ran all test suites")
+		case !listed("tee|cat", filter.Program):
 			return false // it may have summed the run up in its own way
 		}
 	}
 	return false
+}
+
+// noOutput is what the client shows in place of an empty output.
+const noOutput = "(Bash completed with no output)"
+
+// showsPart reports whether a filter left some of the run's output out.
+func (x *execution) showsPart(r *run) bool {
+	filters, _ := x.filters(r)
+	return slices.ContainsFunc(filters, func(c shell.Command) bool { return isSearch(c.Program) || c.Program == "tail" && x.fills(c) })
+}
+
+// fills reports whether the output is as long as head or tail allows, give or take the blank lines that the client trims.
+func (x *execution) fills(cut shell.Command) bool {
+	limit := 10
+	for _, arg := range cut.Args {
+		if n, err := strconv.Atoi(strings.TrimLeft(arg, "-n")); err == nil {
+			limit = n
+		}
+	}
+	return strings.Count(x.output, "\n")+3 >= limit
 }
 
 // filters returns the commands that the run's output went through. diverted is
@@ -212,13 +243,4 @@ func (x *execution) filters(r *run) (filters []shell.Command, diverted bool) {
 		}
 	}
 	return filters, diverted
-}
-
-func lineLimit(head shell.Command) int {
-	for _, arg := range head.Args {
-		if n, err := strconv.Atoi(strings.TrimLeft(arg, "-n")); err == nil {
-			return n
-		}
-	}
-	return 10
 }

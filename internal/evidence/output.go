@@ -51,7 +51,6 @@ func latest(a, b mark) mark {
 // verdicts are the last lines of an output that speak for or against one kind of check.
 type verdicts struct {
 	passed, failed, empty mark
-	files                 language // of the runners that were recognised
 }
 
 func readVerdicts(output string, kind claim.Kind, files language) (v verdicts) {
@@ -61,10 +60,7 @@ func readVerdicts(output string, kind claim.Kind, files language) (v verdicts) {
 			continue
 		}
 		passed, failed := findMark(output, known.passed), findMark(output, known.failed)
-		if passed.found() && known.files != python {
-			v.files |= known.files
-		}
-		if containsAny(failed.line, "warning|Warning|(0 |fixed, 0") && !containsAny(failed.line, "rror|too many") || strings.Contains(failed.line, " 0 remaining") {
+		if containsAny(failed.line, ": warning|: note|, 0 remaining") {
 			failed = mark{}
 		}
 		v.passed, v.failed, v.empty = latest(v.passed, passed), latest(v.failed, failed), latest(v.empty, findMark(output, known.empty))
@@ -88,36 +84,59 @@ func findMark(output, patterns string) (last mark) {
 func findPattern(output, pattern string) (last mark) {
 	pattern, atStart := strings.CutPrefix(pattern, "^")
 	pattern, atEnd := strings.CutSuffix(pattern, "$")
-	before, after, counted := strings.Cut(pattern, "#")
-	anchor := before
-	if anchor == "" {
-		anchor = after
-	}
-	for from := 0; ; {
+	anchor, _, _ := strings.Cut(strings.TrimPrefix(pattern, "#"), "#")
+	for from := 0; from < len(output); {
 		i := strings.Index(output[from:], anchor)
 		if i < 0 {
-			return last
+			break
 		}
-		start := strings.LastIndexByte(output[:from+i], '\n') + 1
+		start := from + strings.LastIndexByte(output[from:from+i], '\n') + 1
 		line, _, _ := strings.Cut(output[start:], "\n")
-		left, right := line[:from+i-start], line[min(len(line), from+i-start+len(anchor)):]
-		from = min(len(output), start+len(line)+1)
-		ok := true
-		if counted && before == "" {
-			trimmed := strings.TrimRight(left, "0123456789")
-			n, _, _ := leadingNumber(left[len(trimmed):])
-			left, ok = trimmed, n > 0
-		} else if counted {
-			n, rest, _ := leadingNumber(right)
-			right, ok = strings.CutPrefix(rest, after)
-			ok = ok && n > 0
+		left := line[:from+i-start]
+		if from = start + len(line) + 1; pattern[0] == '#' {
+			left = strings.TrimRight(left, "0123456789")
 		}
-		// "ok  pkg [no tests to run]" is no pass.
-		idle := strings.HasSuffix(right, "[no tests to run]")
+		right, ok := cutPattern(line[len(left):], pattern)
+		idle := strings.HasSuffix(right, "[no tests to run]") // Go says "ok" even then
 		if ok && !idle && (!atStart || isPrefix(left)) && (!atEnd || strings.TrimSpace(right) == "") {
 			last = mark{strings.TrimSpace(line), start}
 		}
 	}
+	return last
+}
+
+// cutPattern matches the start of text, with # for a number above zero.
+func cutPattern(text, pattern string) (rest string, ok bool) {
+	for {
+		literal, more, counted := strings.Cut(pattern, "#")
+		if text, ok = strings.CutPrefix(text, literal); !ok || !counted {
+			return text, ok
+		}
+		n, after, _ := leadingNumber(text)
+		if n == 0 {
+			return text, false
+		}
+		text, pattern = after, more
+	}
+}
+
+// languagesSeen guesses from a wrapper's output which code it checked.
+func languagesSeen(output string) (seen language) {
+	for _, sign := range [...]struct {
+		lang  language
+		words string
+	}{
+		{golang, "ok  \t|go test|go build|go vet|golangci|.go:|0 issues."},
+		{javascript, "vitest|jest|tsc|eslint|biome|npm |bun |Test Files|Test Suites|.ts|.js"},
+		{python, "pytest|ruff|mypy|.py| passed in "},
+		{rust, "cargo |test result: |Finished `"},
+		{ruby, "rspec|rubocop| examples, "},
+	} {
+		if containsAny(output, sign.words) {
+			seen |= sign.lang
+		}
+	}
+	return seen
 }
 
 // isPrefix reports whether text is only indentation, or the label that a task

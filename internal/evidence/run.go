@@ -60,7 +60,8 @@ func isLog(name string) bool {
 
 // projectDir steps out of the folders that check the code around them.
 func projectDir(dir string) string {
-	if listed("build|tests|test|e2e|spec|scripts|out", path.Base(dir)) {
+	name := path.Base(dir)
+	if listed("build|_build|builddir|tests|test|e2e|spec|scripts|out", name) || containsAny(name+"/", "cmake-build|build-debug|build-release|.Tests/|-tests/|-e2e/") {
 		return path.Dir(dir)
 	}
 	return dir
@@ -173,9 +174,15 @@ func (r *run) asGit(program string, operands []string) bool {
 	case program != "git" && containsAny(words, "pr checks|pr view|pr status|run |api |ci "):
 		r.role = remoteCI
 	default:
-		return false
+		return program == "git" && mayBeAlias(words)
 	}
 	return true
+}
+
+// mayBeAlias reports whether a git subcommand looks like a user's short name for committing or pushing.
+func mayBeAlias(words string) bool {
+	name, _, _ := strings.Cut(words, " ")
+	return len(name) <= 3 && !listed("add|rm|mv|tag", name) || containsAny(name, "push|publish|sync|save|amend|wip")
 }
 
 func (r *run) asTask(program string, c shell.Call, operands []string, depth int) bool {
@@ -274,6 +281,9 @@ func (r *run) asScript(c shell.Call, operands []string) {
 	}
 	if kinds == 0 && len(operands) > 0 && listed("test|build|lint|typecheck", operands[0]) {
 		kinds, all = claim.KindOf(operands[0]), false
+	}
+	if kinds == 0 && !all && strings.Contains(c.Program, "lint") {
+		kinds, r.files = lint, 0 // markdownlint, actionlint and their like check no source code
 	}
 	if lang := languageOf(c.Program); lang&anyCode != 0 && kinds == tests {
 		r.files, r.narrowed = lang, true

@@ -32,9 +32,9 @@ var runners = [...]runner{
 	{commands: "go test|gotestsum|ginkgo", kinds: tests, implies: compiles, files: golang,
 		passed: "^ok  |^ok \t|^ok\t|^PASS$|^DONE # tests|Test Suite Passed", failed: "^FAIL$|^FAIL\t|^--- FAIL:|^=== FAIL:|[build failed]|[setup failed]|^panic: test timed out",
 		empty: "[no test files]|[no tests to run]|matched no packages"},
-	{commands: "go build|go install", kinds: compiles, files: golang, failed: ".go:#:"},
+	{commands: "go build|go install", kinds: compiles, files: golang, failed: ".go:#:#: "},
 	{commands: "go vet|golangci-lint run|staticcheck|revive", kinds: lint, implies: compiles, files: golang,
-		passed: "^0 issues.", failed: "^# issues:|.go:#:"},
+		passed: "^0 issues.", failed: "^# issues:|.go:#:#: "},
 
 	// JavaScript and TypeScript
 	{commands: "jest|vitest|mocha|ava|tap|jasmine|karma start|react-scripts test|ng test", kinds: tests, files: javascript,
@@ -57,9 +57,9 @@ var runners = [...]runner{
 	{commands: "unittest|nose2|manage.py test|django-admin test", kinds: tests, implies: build, files: python,
 		passed: "^OK$|^OK (", failed: "^FAILED (", empty: "^Ran 0 tests|NO TESTS RAN"},
 	{commands: "ruff|flake8|pylint", kinds: lint, files: python,
-		passed: "All checks passed!|fixed, 0 remaining)|rated at 10.00/10", failed: "^Found # error|fixed, # remaining)|.py:#:"},
+		passed: "All checks passed!|fixed, 0 remaining)|rated at 10.00/10", failed: "^Found # error|fixed, # remaining)|.py:#:#: "},
 	{commands: "mypy|pyright|basedpyright|ty check|pyrefly check", kinds: types, files: python,
-		passed: "Success: no issues found|^0 errors, ", failed: ": error: | - error: |^Found # diagnostic"},
+		passed: "Success: no issues found|^0 errors, ", failed: ": error: | - error: |^Found # error|^# error, |^# errors, |^Found # diagnostic"},
 	{commands: "py_compile|compileall|build", kinds: build, files: python, passed: "Successfully built", failed: "^SyntaxError: "},
 
 	// Rust
@@ -72,7 +72,7 @@ var runners = [...]runner{
 	{commands: "javac|kotlinc|scalac", kinds: compiles, files: jvm, passed: "BUILD SUCCESS", failed: "COMPILATION ERROR|Compilation failed|: error: "},
 	{commands: "ktlint|detekt|checkstyle|pmd", kinds: lint, files: jvm, failed: "Summary error count|Analysis failed with|Checkstyle ends with"},
 	{commands: "junit|testng|scalatest", kinds: tests, implies: compiles, files: jvm,
-		passed: "All tests passed", failed: "There were failing tests|There are test failures|TEST FAILED ***|TESTS FAILED ***", empty: "No tests to run|Tests are skipped"},
+		passed: "All tests passed|# tests successful", failed: "There were failing tests|There are test failures|TEST FAILED ***|TESTS FAILED ***", empty: "No tests to run|Tests are skipped"},
 
 	// .NET
 	{commands: "dotnet test|dotnet vstest|vstest.console", kinds: tests, implies: compiles, files: dotnet,

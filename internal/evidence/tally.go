@@ -37,21 +37,25 @@ func (v *verdicts) addTallies(output string) {
 
 func readTally(line string) (t tally) {
 	words := tallyWords(line)
-	counted := false
+	at := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return words[i]
+	}
 	for i, word := range words {
-		if isDigit(word[0]) {
-			counted = true
+		name := strings.TrimRight(word, ":=")
+		isPart := listed("test|tests", word) && listed("passed|failed", at(i+1)) // "2 tests failed"
+		if !isLetter(word[0]) || isPart {
 			continue
 		}
-		name := strings.TrimRight(word, ":=")
-		n, ok := 0, false
-		if labels := name != word || !counted; labels && i+1 < len(words) {
-			n, ok = wholeNumber(words[i+1])
+		before := at(i - 1)
+		if listed("test|tests|specs|checks", before) {
+			before = at(i - 2)
 		}
-		for back := i - 1; !ok && back >= max(0, i-2); back-- {
-			if n, ok = wholeNumber(words[back]); !listed("test|tests|specs|checks", words[back]) {
-				break
-			}
+		n, ok := wholeNumber(before)
+		if after, labels := wholeNumber(at(i + 1)); labels && (!ok || name != word) {
+			n, ok = after, true
 		}
 		t.add(name, n, ok)
 	}
@@ -66,9 +70,9 @@ func (t *tally) add(word string, n int, counted bool) {
 		t.failed, t.hasFailed = t.failed+n, t.hasFailed || counted
 	case "error", "errors":
 		t.errors += n
-	case "test", "tests", "example", "examples", "spec", "specs", "run", "runs", "total":
+	case "test", "tests", "example", "examples", "spec", "specs", "run", "runs", "total", "of":
 		t.total, t.hasTotal = max(t.total, n), t.hasTotal || counted
-	case "suite", "suites", "files", "result", "results", "summary", "in", "of", "out", "with", "and", "ok", "skipped", "skips", "skip", "pending", "todo",
+	case "suite", "suites", "files", "result", "results", "summary", "in", "out", "with", "and", "ok", "skipped", "skips", "skip", "pending", "todo",
 		"ignored", "measured", "filtered", "finished", "warning", "warnings", "deselected", "xfailed", "xpassed", "assertions", "expect", "calls",
 		"duration", "time", "elapsed", "seconds", "ms", "s", "executed", "unexpected", "completed", "flaky", "cases", "doctests", "doctest", "excluded",
 		"canceled", "incomplete", "risky", "scenarios", "steps", "dll", "rerun":
@@ -93,6 +97,9 @@ func tallyWords(line string) (words []string) {
 			words = append(words, line[start:i+1])
 		} else if i > start {
 			words = append(words, line[start:i])
+		}
+		if i < len(line) && strings.IndexByte(",;|(", line[i]) >= 0 {
+			words = append(words, ",")
 		}
 	}
 	return words
