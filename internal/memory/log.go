@@ -167,6 +167,9 @@ func (s *Store) locked(work func() error) error {
 	if s.DryRun {
 		return work()
 	}
+	if err := s.prepare(); err != nil {
+		return err
+	}
 	unlock, err := safefile.Lock(s.Log + ".lock")
 	if err != nil {
 		return err

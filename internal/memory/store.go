@@ -20,7 +20,7 @@ const (
 	maxDepth = 3
 )
 
-// Store is the lessons that apply in one project.
+// Store is the lessons that apply in one project. Get one from [Open].
 type Store struct {
 	Project string   // the project's root, recorded with each change
 	Dirs    []string // every folder of lessons
@@ -38,6 +38,7 @@ type Store struct {
 	// Now is the clock; nil means time.Now.
 	Now func() time.Time
 
+	prepare   func() error      // makes the home before the first write
 	previews  map[string]string // content by path
 	previewed []Change
 }
