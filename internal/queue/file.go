@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"wireback/internal/safefile"
+	"wireback/internal/workspace"
 )
 
 const (
@@ -36,6 +38,9 @@ type Queue struct {
 	// damaged lines are written back as they are, for a person to mend.
 	damaged []string
 }
+
+// File is where a project keeps its queue.
+func File(p *workspace.Project) string { return filepath.Join(p.Pending(), "queue.jsonl") }
 
 // Load reads the queue at path, which need not exist. If only some lines cannot be read, it returns
 // the queue along with an error that names them.
