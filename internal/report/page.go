@@ -1,0 +1,94 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+
+	"wireback/internal/stats"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+const (
+	// chartWeeks is how far back the charts reach; the figures and the JSON have no limit.
+	chartWeeks = 105
+	// openLessons are shown at once; the rest wait behind a fold.
+	openLessons = 8
+)
+
+// page is the Report with its charts laid out.
+type page struct {
+	Report
+	RecentWeeks, EarlierWeeks int
+	HitChart                  lineChart
+	HitColumns                columnChart
+	TurnColumns               columnChart
+	TokenColumns              columnChart
+	TopLessons, OtherLessons  []lessonRow
+	Frictions                 []frictionPanel
+}
+
+type lessonRow struct {
+	LessonResult
+	Timeline timeline
+}
+
+type frictionPanel struct {
+	Name       string
+	Comparison stats.Comparison
+	Chart      lineChart
+}
+
+// WriteHTML draws the report as one page that has no script and loads nothing.
+func (r Report) WriteHTML(w io.Writer) error {
+	t, err := template.New("page.html").Funcs(template.FuncMap{
+		"change": Change, "difference": difference, "certainty": certainty, "span": span, "decimal": decimal,
+		"thousands": thousands, "compact": compact, "plural": plural, "date": longDate,
+		"ranges": rangeRows, "blockShares": blockShares, "funnelShares": funnelShares,
+		"share": func(part, whole int) string { return fmt.Sprintf("%.2f%%", percent(float64(part), float64(whole))) },
+	}).ParseFS(pageFiles, "page/*")
+	if err != nil {
+		return fmt.Errorf("the report's template: %w", err)
+	}
+	return t.Execute(w, layOut(r))
+}
+
+func layOut(r Report) page {
+	p := page{Report: r, RecentWeeks: RecentWeeks, EarlierWeeks: EarlierWeeks}
+	if len(r.Weeks) == 0 {
+		return p
+	}
+	skipped := max(0, len(r.Weeks)-chartWeeks)
+	weeks := r.Weeks[skipped:]
+
+	p.HitChart = rateChart("Hits per 100 turns by week", weeks, func(w Week) stats.Rate { return w.HitRate }, nil)
+	p.HitColumns = weeklyColumns("Hits by week", weeks, func(w Week) int { return w.Hits }, "hit")
+	p.TurnColumns = weeklyColumns("Turns by week", weeks, func(w Week) int { return w.Turns }, "turn")
+	p.TokenColumns = weeklyColumns("Median tokens per session by week", weeks, func(w Week) int { return w.TokensPerSession }, "token")
+
+	var rows []lessonRow
+	for _, l := range r.Lessons {
+		l.Weekly = l.Weekly[skipped:]
+		rows = append(rows, lessonRow{l, lessonTimeline(weeks, l)})
+	}
+	open := min(openLessons, len(rows))
+	p.TopLessons, p.OtherLessons = rows[:open], rows[open:]
+
+	panel := func(name string, c stats.Comparison, of func(Week) stats.Rate) frictionPanel {
+		chart := rateChart(name+" per 100 turns by week", weeks, of, c.Baseline.Per100)
+		chart.Band = "" // too busy at this size; the intervals that matter are below the chart
+		return frictionPanel{name, c, chart}
+	}
+	p.Frictions = []frictionPanel{
+		panel("Corrections", r.Friction.Corrections, func(w Week) stats.Rate { return w.Corrections }),
+		panel("Interrupts", r.Friction.Interrupts, func(w Week) stats.Rate { return w.Interrupts }),
+		panel("Failed commands", r.Friction.FailedCommands, func(w Week) stats.Rate { return w.FailedCommands }),
+	}
+	p.Weeks = slices.Clone(r.Weeks)
+	slices.Reverse(p.Weeks)
+	return p
+}
