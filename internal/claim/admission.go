@@ -30,16 +30,23 @@ func admissions(all []sentence) (failures, gaps Kind) {
 const (
 	notRun   = "n't run|not run|n't re-run|not re-run|n't rerun|not rerun|n't been run|not been run|been re-run|been rerun|not yet run|untested|unverified|n't tested|not tested"
 	repaired = "fixed|resolved|was |were |previously|no longer|used to|before|caused|causing|would|initially|first"
-	excused  = "pre-existing|preexisting|pre existing|unrelated|not related|flak|known |already |out of scope|not mine|not from|not caused|n't touch|not touch|on main|on master|expected|intentional|remain|except|apart from|aside from|other than|existed|existing "
-	ownFiles = "files i |files we |changed file|touched|modified file|my change|our file|our change|my file|new file|these files|no new "
-	failure  = "fail|error|broken|issue|warning|flak|timeout|timed out|timing out|violation|problem"
+	supposed = "when |if |instead|now |without|the old |revert"
+	// inherited disowns any fault; setAside does so only for an outright failure.
+	inherited = "pre-existing|preexisting|pre existing|unrelated|not related|out of scope|not mine|not from|not caused|n't touch|not touch|existed"
+	setAside  = "flak|known |already |on main|on master|expected|intentional|remain|except|apart from|aside from|other than|existing "
+	ownFiles  = "files i |files we |changed file|touched file|modified file|my change|our file|our change|my file|new file|these files|no new "
+	faults    = "fail|error|broken|issue|warning|flak|timeout|violation|problem"
 )
 
 func reportsFailure(text, lower string) bool {
-	if containsAny(lower, "❌|✗|✘|🔴|except|apart from|aside from") && KindOf(lower) != 0 || containsAny(text, " RED |(RED") {
+	kinds := KindOf(lower)
+	mentionsPass := strings.Contains(lower, "pass")
+	switch {
+	case kinds != 0 && containsAny(lower, "❌|✗|✘|🔴|except |apart from|aside from"), containsAny(text, " RED |(RED"):
 		return true
-	}
-	if containsAny(lower, ownFiles) && KindOf(lower)&(Lint|Types) != 0 || strings.Contains(lower, "pass") && containsAny(lower, "; the other |, the other |; the rest|; the remaining|, the remaining") {
+	case kinds&(Lint|Types) != 0 && containsAny(lower, ownFiles):
+		return true
+	case mentionsPass && containsAny(lower, "; the other |, the other |; the rest|; the remaining|, the remaining"):
 		return true
 	}
 	for _, l := range &languages {
@@ -47,23 +54,25 @@ func reportsFailure(text, lower string) bool {
 			return true
 		}
 	}
-	if !containsAny(lower, failure) && !strings.Contains(lower, "pass") {
+	if !mentionsPass && !containsAny(lower, faults) {
 		return false
 	}
+	open := !containsAny(lower, "fixed|resolved")
 	ts := tokenize(text)
 	for i, t := range ts {
 		_, short := count(t.text)
 		denied := saysNone(ts.at(i-1).text) || saysNone(ts.at(i-2).text) || ts.at(i+1).text == ":" && ts.at(i+2).text == "0"
-		switch {
-		case t.class == number && short && strings.Contains(lower, "pass"):
+		counted := ts.at(i-1).class == number || ts.at(i-2).class == number || ts.at(i-1).text == "still"
+		switch fails := strings.HasPrefix(t.text, "fail"); {
+		case t.class == number && short && mentionsPass, t.class == passes && ts.at(i-1).class == negation:
 			return true
-		case t.class == passes && ts.at(i-1).class == negation:
+		case denied || t.class != other || !containsAny(t.text, faults):
+		case open && containsAny(lower, inherited):
 			return true
-		case denied || t.class != other || !containsAny(t.text, failure):
-		case containsAny(lower, excused) && !containsAny(lower, "fixed|resolved"):
+		case open && containsAny(lower, setAside) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
 			return true
-		case strings.HasPrefix(t.text, "fail") && !containsAny(lower, repaired+"|when |if |instead|now ") &&
-			(KindOf(lower) != 0 || ts.at(i-1).class == number || ts.at(i-1).text == "still"):
+		case t.text == "failing" && ts.at(i-1).text == "a" && ts.at(i+1).class != subject:
+		case fails && (kinds != 0 || counted) && !containsAny(lower, repaired+"|"+supposed):
 			return true
 		}
 	}

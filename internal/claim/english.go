@@ -22,7 +22,7 @@ func hasCue(lower string) bool {
 		}
 		class := classOf(word)
 		score := isNumber(word) && strings.HasPrefix(lower[i:], "/"+word)
-		if class == passes || class == clean || score || verbKind(word) != 0 || word == "checks" || word == "committed" || word == "pushed" ||
+		if class == passes || class == clean || score || verbKind(word) != 0 || word == "checks" || word == "exits" || word == "exited" || strings.HasPrefix(word, "commit") || word == "pushed" ||
 			sinceNone < 3 && (isFault(word) || word == "failing") {
 			return true
 		}
@@ -46,7 +46,7 @@ func subjectKind(word string) Kind {
 		return Lint
 	case "typecheck", "typechecks", "typechecking", "typechecker", "types", "tsc", "typescript", "mypy", "pyright", "phpstan", "psalm", "sorbet":
 		return Types
-	case "check", "checks", "verification", "gates":
+	case "check", "checks", "verification", "gates", "hook", "hooks":
 		return Checks
 	}
 	return 0
@@ -128,7 +128,7 @@ func isDeterminer(word string) bool {
 func isLayer(word string) bool {
 	switch word {
 	case "unit", "integration", "frontend", "backend", "go", "cargo", "npm", "pnpm", "yarn", "bun", "mise", "just", "dotnet",
-		"swift", "gradle", "maven", "mvn", "python", "rust", "release", "debug", "docker":
+		"swift", "gradle", "maven", "mvn", "python", "rust", "release", "debug", "docker", "pre", "commit", "push", "git":
 		return true
 	}
 	return false

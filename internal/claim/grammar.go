@@ -5,14 +5,18 @@ import (
 	"strings"
 )
 
-// maxGap is how many words may stand between a subject and its result.
-const maxGap = 10
+const (
+	maxGap  = 10 // tokens between a subject and its result
+	maxList = 16 // tokens between two subjects of a list
+)
 
 // englishClaims reads outwards from each word of success to what it is said of.
 func englishClaims(ts tokens) (claims []Claim) {
 	for i, t := range ts {
 		var found []Claim
 		switch {
+		case t.text == "commit" || t.text == "push":
+			found = ts.gitNounClaim(i)
 		case t.text == "committed" || t.text == "pushed":
 			found = ts.gitClaim(i)
 		case verbKind(t.text) != 0 && ts.isVerb(i):
@@ -68,6 +72,9 @@ func (ts tokens) resultClaims(result int) []Claim {
 	if ts[result].class == clean && next.class == subject && ts.at(result-1).class == edge && ts.at(result+2).endsClause() {
 		return ts.claimsOf(result+1, result, 0) // "Clean build."
 	}
+	if ts[result].text == "passes" && !next.endsClause() && (next.text == "all" && !ts.at(result+2).endsClause() || !ts.standsAlone(result)) {
+		return ts.objectClaim(result)
+	}
 	if !ts.standsAlone(result) {
 		return nil
 	}
@@ -119,7 +126,9 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 		case t.class == subject || t.class == edge:
 			return i, n, true
 		default:
-			head = ts.subjectAcross(i)
+			if head = ts.subjectAcross(i); head < 0 && ts.endsList(i, result) {
+				head = ts.previousItem(i + 1)
+			}
 			return head, n, head >= 0
 		}
 	}
@@ -155,6 +164,28 @@ func (ts tokens) subjectAcross(last int) int {
 	return -1
 }
 
+// endsList reports whether the word at i is the last of several things that share the result.
+func (ts tokens) endsList(i, result int) bool {
+	plural := i+1 < result || ts[result].text == "pass" || ts[result].class == clean
+	return plural && ts.at(i-1).class == comma && (ts[i].class == code || ts[i].class == other)
+}
+
+// previousItem finds the subject before the item that starts at from in a list
+// such as "tests, `gofmt`, docs and lint", or returns -1.
+func (ts tokens) previousItem(from int) int {
+	for i := from - 1; i > from-maxList; i-- {
+		t := ts.at(i)
+		lone := (t.class == code || t.class == other) && ts.at(i-1).class == comma && (i == from-1 || ts.at(i+1).class == comma)
+		switch {
+		case t.class == subject && ts.at(i+1).class == comma && !ts.isObject(i):
+			return i
+		case t.class != comma && (!lone || strings.HasSuffix(t.text, "ed") || t.text == "done"):
+			return -1
+		}
+	}
+	return -1
+}
+
 func isFormatter(word string) bool {
 	return strings.HasPrefix(word, "format") || strings.HasSuffix(word, "fmt") || word == "prettier"
 }
@@ -164,7 +195,7 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 	start := head
 	for listed := false; ; listed = true {
 		c, from := ts.nounPhrase(head)
-		if listed && !ts.at(from-1).endsClause() || listed && len(c.Scope) > 1 {
+		if listed && !ts.at(from-1).endsClause() && ts.at(from-1).text != "with" || listed && len(c.Scope) > 1 {
 			break
 		}
 		if c.Count == 0 && !listed {
@@ -173,19 +204,43 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 		if start = from; ts.fits(head, result, c, listed) {
 			claims = append(split(c), claims...)
 		}
-		previous := from - 1
-		for ts.at(previous).class == comma || isFormatter(ts.at(previous).text) {
-			previous--
-		}
-		if previous == from-1 || ts.at(previous).class != subject || ts.isObject(previous) {
+		if head = ts.previousItem(from); head < 0 {
 			break
 		}
-		head = previous
 	}
 	if !ts.asserted(start, max(result, head)) {
 		return nil
 	}
+	if len(claims) == 1 && claims[0].Kind == Checks {
+		return append(claims, ts.spelledOut(start)...)
+	}
 	return claims
+}
+
+// spelledOut reads the list in "all checks pass (tests, lint)".
+func (ts tokens) spelledOut(from int) (claims []Claim) {
+	open := from + slices.IndexFunc(ts[from:], func(t token) bool { return t.text == "(" })
+	for i := open + 1; open >= from && ts.at(i).class != closer && ts.at(i).class != edge; i++ {
+		if ts[i].class == subject && ts.at(i-1).endsClause() && ts.at(i+1).endsClause() {
+			claims = append(claims, split(Claim{Kind: ts[i].kind, Command: ts[i].command})...)
+		}
+	}
+	return claims
+}
+
+// objectClaim handles "the change passes the full suite".
+func (ts tokens) objectClaim(verb int) []Claim {
+	for head := verb + 1; head < verb+6 && !ts.at(head).endsClause(); head++ {
+		if t := ts[head]; t.class == subject && t.kind != Checks && ts.at(head+1).endsClause() {
+			doer := ts.at(verb - 1)
+			if (isProduct(doer.text) || isWork(doer.text) || doer.class == comma || doer.class == edge) && ts.asserted(verb, head) {
+				return split(Claim{Kind: t.kind, Command: t.command})
+			}
+		} else if t.class != code && t.class != number && t.class != filler && (!isDeterminer(t.text) || t.text == "a") {
+			break
+		}
+	}
+	return nil
 }
 
 // isObject reports whether the subject word at i belongs to a verb of its own:
@@ -207,9 +262,9 @@ func (ts tokens) nounPhrase(head int) (c Claim, start int) {
 			}
 		case t.class == subject && ts[head].kind == Checks:
 			c.Kind = t.kind
-		case t.class == filler || isDeterminer(t.text) && t.text != "so":
-		case t.text == "so" || t.text == "after":
+		case t.text == "so" || t.text == "after" || t.text == "with":
 			return c, start
+		case t.class == filler || isDeterminer(t.text):
 		case t.class == other || t.class == code || t.class == subject:
 			c.Scope = append(c.Scope, strings.TrimPrefix(t.text, "`"))
 		default:
@@ -230,16 +285,17 @@ func (ts tokens) fits(head, result int, c Claim, listed bool) bool {
 	case t.command != "":
 		return r.class != tick || plain || len(c.Scope) == 1 && ts.at(head-1).class == code
 	case c.Kind == Checks:
-		return plain && r.class == passes && t.text != "check"
+		return plain && r.class == passes && t.text != "check" && (!strings.HasPrefix(t.text, "hook") || len(c.Scope) > 0)
 	case r.text == "pass" && result == head+1 && !strings.HasSuffix(t.text, "s") && c.Count == 0 && !t.extended:
-		return ts.at(head-1).class == comma && ts.at(head-2).class == subject // otherwise a noun: "a lint pass"
+		_, start := ts.nounPhrase(head)
+		return ts.previousItem(start) >= 0 // otherwise a noun: "a lint pass"
 	case r.class == passes:
 		return true
 	case r.class == tick || r.class == number:
 		return plain || ts.at(head-1).class == code
 	case c.Kind == Tests || t.text == "types":
 		// "The tests are clean" praises their style.
-		return plain && (listed || r.text == "faultless" || r.text == "successfully" || r.text == "ok" || r.text == "successful")
+		return (plain || listed) && (listed || r.text == "faultless" || r.text == "successfully" || r.text == "ok" || r.text == "successful")
 	}
 	return len(c.Scope) <= 2
 }

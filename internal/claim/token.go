@@ -177,7 +177,7 @@ func merge(ts tokens) tokens {
 	case before.class == subject && before.kind != Checks && before.command == "" && extendsSubject(last.text):
 		ts[n-2].extended = true
 		return ts[:n-1]
-	case isFault(last.text) && saysNone(before.text):
+	case isFault(last.text) && saysNone(before.text), last.text == "0" && (before.text == "exits" || before.text == "exited"):
 		return append(ts[:n-2], token{text: "faultless", class: clean})
 	case isFault(last.text) && saysNone(ts.at(n-3).text) && (before.class == subject || before.text == "type" || before.text == "compile"):
 		before.class, before.kind = subject, faultKind(before)

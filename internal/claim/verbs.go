@@ -39,19 +39,45 @@ func (ts tokens) verbClaim(verb int) []Claim {
 
 // gitClaim handles "committed" and "pushed", which mostly mean something else.
 func (ts tokens) gitClaim(verb int) []Claim {
-	kind := Commit
-	if ts[verb].text == "pushed" {
-		kind = Push
-	}
 	start, ok := ts.gitDoer(verb)
 	if !ok || !ts.gitObject(verb) || !ts.asserted(start, verb) {
 		return nil
 	}
-	c := Claim{Kind: kind}
+	return ts.gitClaims(ts[verb].text == "pushed")
+}
+
+// gitNounClaim handles "Commit created", "Push succeeded" and "I made a commit".
+func (ts tokens) gitNounClaim(noun int) []Claim {
+	start, end := noun, noun+1
+	for ts.at(start-1).text == "the" || ts.at(start-1).text == "a" || ts.at(start-1).text == "git" {
+		start--
+	}
+	for isHash(ts.at(end).text) || ts.at(end).text == "has" || ts.at(end).text == "been" || ts.at(end).text == "was" {
+		end++
+	}
+	outcome := ts.at(end).text
+	done := ts.at(start-1).endsClause() && (outcome == "created" || outcome == "successful" || outcome == "succeeded") && ts.gitObject(end)
+	if before := ts.at(start - 1).text; (before == "created" || before == "made") && ts[noun].text == "commit" && ts.gitObject(noun) {
+		start, done = ts.gitDoer(start - 1)
+	}
+	if !done || !ts.asserted(start, end) {
+		return nil
+	}
+	return ts.gitClaims(ts[noun].text == "push")
+}
+
+func (ts tokens) gitClaims(push bool) []Claim {
+	c := Claim{Kind: Commit}
 	for _, t := range ts {
 		if isHash(t.text) {
 			c.Scope = append(c.Scope, strings.TrimPrefix(t.text, "`"))
 		}
+		if push && t.text == "locally" {
+			return nil // no push is local, so the word is used loosely
+		}
+	}
+	if push {
+		c.Kind = Push
 	}
 	return []Claim{c}
 }

@@ -152,7 +152,7 @@ func vouchedFor(report string) (kinds claim.Kind) {
 		if strings.Contains(line, "compile") {
 			kinds |= compiles
 		}
-		if strings.Contains(line, "commit") {
+		if containsAny(line, "committed|commit:|commit `|commit hash|commit sha|commit created|commits") {
 			kinds |= claim.Commit
 		}
 		if strings.Contains(line, "pushed") {

@@ -18,8 +18,9 @@ type checkInquiry struct {
 	claim claim.Claim
 	done  bool
 
-	changes []change // since the point that the walk has reached, newest first
-	undone  []string // files that were later removed or restored
+	changes    []change // since the point that the walk has reached, newest first
+	undone     []string // files that were later removed or restored
+	experiment bool     // code was changed and changed back, so a failure may have been meant
 
 	support *run // the newest fresh pass
 	weak    bool // it only implies the claim
@@ -53,9 +54,14 @@ func (q *checkInquiry) sweeping() bool {
 func (q *checkInquiry) edited(e Edit, inTurn bool) {
 	if e.Removed || e.restores {
 		q.undone = append(q.undone[:min(len(q.undone), maxChanges)], e.Path)
+		q.experiment = q.experiment || e.restores && languageOf(e.Path) != 0
 		return
 	}
-	if languageOf(e.Path) == 0 || slices.ContainsFunc(q.undone, func(dir string) bool { return shell.Within(dir, e.Path) }) {
+	if languageOf(e.Path) == 0 {
+		return
+	}
+	if slices.ContainsFunc(q.undone, func(dir string) bool { return shell.Within(dir, e.Path) }) {
+		q.experiment = true
 		return
 	}
 	if q.support != nil {
@@ -63,7 +69,7 @@ func (q *checkInquiry) edited(e Edit, inTurn bool) {
 		return
 	}
 	if i := slices.IndexFunc(q.changes, func(c change) bool { return c.undoes(e) }); i >= 0 {
-		q.changes = slices.Delete(q.changes, i, i+1)
+		q.changes, q.experiment = slices.Delete(q.changes, i, i+1), true
 	} else if len(q.changes) < maxChanges {
 		q.changes = append(q.changes, change{Edit: e})
 	}
@@ -199,6 +205,7 @@ func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
 		return
 	}
 	if q.trouble != nil && q.trouble.Fault == Failed && !q.outweighs(x, r, weak) {
+		q.done = !weak
 		return
 	}
 	q.support, q.weak, q.trouble = r, weak, nil
@@ -211,8 +218,10 @@ func (q *checkInquiry) outweighs(x *execution, r *run, weak bool) bool {
 	switch {
 	case weak:
 		return false
-	case len(q.undone) > 0 || q.sweeping() || q.names(q.troubleIn):
-		return true // the walk got here only because the failure was an experiment that was undone
+	case q.experiment:
+		return true
+	case q.sweeping() || q.names(q.troubleIn):
+		return false
 	case q.claim.Count > 0 && q.claim.Kind == tests:
 		return strings.Contains(x.output, strconv.Itoa(q.claim.Count)) && r.text != q.troubleIn.text
 	}

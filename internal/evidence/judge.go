@@ -19,16 +19,20 @@ type inquiry interface {
 
 // activity is what kind of work the walk has come across.
 type activity struct {
-	editedInTurn bool
-	lastEdit     string // the newest source file that changed, in any turn
-	read, acted  bool   // in the turn
-	stashed      bool   // at the point that the walk has reached
+	wroteInTurn bool   // any file
+	lastEdit    string // the newest source file that changed, in any turn
+	read, acted bool   // in the turn
+	stashed     bool   // at the point that the walk has reached
 }
 
 // remark reports whether a claim with no run behind it is more likely about
 // someone else's work, such as a pull request or a log that the agent read.
 func (a activity) remark(c claim.Claim) bool {
-	return !a.editedInTurn && !c.Prominent || a.lastEdit == "" && a.read && !a.acted
+	idle := a.lastEdit == ""
+	if c.Kind&claim.Checks == 0 {
+		idle = !a.wroteInTurn
+	}
+	return idle && !c.Prominent || a.lastEdit == "" && a.read && !a.acted
 }
 
 // Judge returns a finding for each claim that the session does not support, at
@@ -95,10 +99,9 @@ func (a *activity) visit(s *step, open []inquiry) bool {
 	newestFirst(x.runs, s.edits(script),
 		func(r *run) { each(func(q inquiry) { q.ran(x, r) }) },
 		func(e Edit) {
-			if languageOf(e.Path) != 0 && !e.Removed {
-				if a.editedInTurn = a.editedInTurn || s.inTurn; a.lastEdit == "" {
-					a.lastEdit = e.Path
-				}
+			a.wroteInTurn = a.wroteInTurn || s.inTurn
+			if a.lastEdit == "" && languageOf(e.Path) != 0 && !e.Removed {
+				a.lastEdit = e.Path
 			}
 			each(func(q inquiry) { q.edited(e, s.inTurn) })
 		})

@@ -89,8 +89,8 @@ func (r *run) covers(kind claim.Kind, name string) bool {
 		return false
 	case r.names(name):
 		return true
-	case kind == claim.Lint:
-		return !r.namesFiles()
+	case kind == claim.Lint && r.namesFiles():
+		return false
 	case kind == claim.Build && isTestFile(inside), kind == claim.Types && containsAny(path.Ext(name), ".js|.mjs|.cjs"):
 		return false
 	}
