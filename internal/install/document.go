@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"wireback/internal/installed"
 )
+
+const emptySettings = "{}\n"
 
 // validate refuses a text that the client would ignore, or in which our entries have no clear place.
 func validate(doc string) error {
@@ -27,7 +31,7 @@ func validate(doc string) error {
 	if hooks.Exists() && !hooks.IsObject() {
 		return errors.New(`"hooks" must be an object`)
 	}
-	for _, hook := range Hooks() {
+	for _, hook := range installed.Hooks() {
 		if event := hooks.member(hook.Event); event.Exists() && !event.IsArray() {
 			return fmt.Errorf(`"hooks.%s" must be a list`, hook.Event)
 		}
@@ -49,7 +53,7 @@ func repeats(object node, key string) bool {
 func parse(content []byte) (string, error) {
 	doc := string(content)
 	if strings.Trim(doc, byteOrderMark+jsonSpace) == "" {
-		return "{}\n", nil
+		return emptySettings, nil
 	}
 	return doc, validate(doc)
 }
@@ -57,8 +61,8 @@ func parse(content []byte) (string, error) {
 // add appends every hook, with its programs in the folder bin.
 func add(doc, bin string) (string, error) {
 	style := layoutOf(doc)
-	for _, hook := range Hooks() {
-		spelled, err := hook.handler(bin)
+	for _, hook := range installed.Hooks() {
+		spelled, err := spell(hook, bin)
 		if err != nil {
 			return "", err
 		}
@@ -102,18 +106,17 @@ func (o owner) strip(doc string) string {
 	}
 }
 
-// complete reports whether the text registers exactly our hooks from the folder bin. A longer
-// time-out, and keys that the user added, are theirs to keep.
+// complete reports whether the text registers exactly our hooks from the folder bin. Changes
+// that do no harm, such as another time-out, are the user's to keep.
 func (o owner) complete(doc, bin string) bool {
 	found := slices.DeleteFunc(o.entries(doc), func(e Entry) bool { return !e.Ours })
-	for _, hook := range Hooks() {
-		want, err := hook.handler(bin)
+	for _, hook := range installed.Hooks() {
+		want, err := spell(hook, bin)
 		if err != nil || !slices.ContainsFunc(found, func(e Entry) bool {
-			return e.Event == hook.Event && e.Matcher == hook.Matcher && e.Timeout >= hook.Timeout &&
-				e.Command == want.Command && (e.Args == nil) == (want.Args == nil) && slices.Equal(e.Args, want.Args)
+			return e.Event == hook.Event && e.Command == want.Command && (e.Args == nil) == (want.Args == nil) && e.Fault(hook) == ""
 		}) {
 			return false
 		}
 	}
-	return len(found) == len(Hooks())
+	return len(found) == len(installed.Hooks())
 }

@@ -13,6 +13,9 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 	"pgregory.net/rapid"
+
+	"wireback/internal/check"
+	"wireback/internal/installed"
 )
 
 const testBin = "/opt/wb/bin"
@@ -119,18 +122,27 @@ func TestOldAndNewClientsRunTheSameCommand(t *testing.T) {
 	}
 	for _, bin := range []string{testBin, "/tmp/a b", "/tmp/it's", `/tmp/$HOME;"x"*&`, "/home/josé/bin", "/tmp/a=b/~"} {
 		found := owner{bins: []string{bin}}.entries(mustAdd(t, "{}", bin))
-		if len(found) != len(Hooks()) {
+		if len(found) != len(installed.Hooks()) {
 			t.Fatalf("%s: found %d entries", bin, len(found))
 		}
 		for _, entry := range found {
-			want := append([]string{Executable(bin, entry.Program)}, Args(entry.Program)...)
+			want := append([]string{installed.Executable(bin, entry.Program)}, installed.Args(entry.Program)...)
 			byShell, err := shell.Fields(entry.Command, func(string) string { return "expanded" })
 			if err != nil || !slices.Equal(byShell, want) || !slices.Equal(entry.Argv, want) || !entry.Ours {
 				t.Errorf("%s: new clients run %q, old ones %q (%v), want %q", entry.Command, entry.Argv, byShell, err, want)
 			}
-			if bin == testBin && entry.Program != Reinforce && entry.Args == nil {
+			if bin == testBin && entry.Program != installed.Reinforce && entry.Args == nil {
 				t.Errorf("%s goes through a shell for no reason", entry.Command)
 			}
+		}
+	}
+}
+
+func TestToolHooksCoverTheToolsThatChecksConcern(t *testing.T) {
+	want := map[string]string{"PreToolUse": check.PreToolUseTools, "PostToolUse": check.PostToolUseTools}
+	for _, hook := range installed.Hooks() {
+		if hook.Matcher != want[hook.Event] {
+			t.Errorf("%s matches %q, want %q", hook.Event, hook.Matcher, want[hook.Event])
 		}
 	}
 }
@@ -157,12 +169,12 @@ func TestPluginRegistersTheSameHooks(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := map[string][]group{}
-	for _, hook := range Hooks() {
+	for _, hook := range installed.Hooks() {
 		words := []string{`sh "${CLAUDE_PLUGIN_ROOT}/hooks/run.sh"`}
 		if hook.Event == "SessionStart" {
 			words = append(words, "--first")
 		}
-		command := strings.Join(slices.Concat(words, []string{hook.Program}, Args(hook.Program)), " ")
+		command := strings.Join(slices.Concat(words, []string{hook.Program}, installed.Args(hook.Program)), " ")
 		want[hook.Event] = append(want[hook.Event], group{hook.Matcher, []handler{{Type: "command", Command: command, Timeout: hook.Timeout}}})
 	}
 	if !reflect.DeepEqual(plugin.Hooks, want) {

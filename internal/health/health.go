@@ -1,0 +1,95 @@
+// Package health is the part of doctor that is cheap enough for every session start: a few small
+// files and stat calls, no transcript and no subprocess.
+package health
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"wireback/internal/hook"
+	"wireback/internal/installed"
+	"wireback/internal/journal"
+	"wireback/internal/safefile"
+	"wireback/internal/text"
+	"wireback/internal/workspace"
+)
+
+// Esc and API errors end a turn with no Stop, so it takes several prompts to prove a silence.
+const (
+	provingPrompts  = 5
+	provingSessions = 2
+	memory          = 7 * 24 * time.Hour
+)
+
+// Line returns one line for the user about hooks that are broken, or "" if none is known to be.
+// What it cannot read it leaves to doctor.
+func Line(project *workspace.Project, now time.Time) string {
+	records, _ := installed.Records(project.Env)
+	records = slices.DeleteFunc(records, func(r installed.Record) bool {
+		return r.Settings != installed.UserSettings(project.Env) && r.Settings != installed.ProjectSettings(project)
+	})
+	runs := journal.Journal(project.Journal())
+	lastRuns, _ := runs.LastRuns()
+
+	var broken []string
+	// radar-hook is the one that is asking.
+	for _, program := range []string{installed.StopReview, installed.Reinforce} {
+		since := later(lastRuns[program], now.Add(-memory))
+		fault := ""
+		for _, record := range records {
+			since = later(since, record.Time)
+			fault = cmp.Or(fault, absence(record, program))
+		}
+		if fault == "" && lastRuns[installed.RadarHook].After(since) {
+			fault = silence(runs, since)
+		}
+		if fault != "" {
+			broken = append(broken, program+" "+fault)
+		}
+	}
+	if len(broken) == 0 {
+		return ""
+	}
+	return strings.Join(broken, "; ") + ". Run `wireback doctor`."
+}
+
+// absence looks for a program that has gone from the disk or from the settings. The settings are
+// searched as text, and only count while they still hold the rest of that install.
+func absence(record installed.Record, program string) string {
+	settings, _ := safefile.ReadText(record.Settings)
+	switch {
+	case !strings.Contains(settings, filepath.ToSlash(installed.Executable(record.Bin, installed.RadarHook))):
+		return ""
+	case !strings.Contains(settings, program):
+		return "is no longer registered"
+	case !safefile.Exists(installed.Executable(record.Bin, program)):
+		return "is missing on disk"
+	}
+	return ""
+}
+
+// silence looks for prompts that came after a Stop hook's last run.
+func silence(runs journal.Journal, since time.Time) string {
+	records, _ := runs.Read(since, installed.RadarHook)
+	prompts, sessions := 0, map[string]bool{}
+	for _, record := range records {
+		if record.Event == hook.UserPromptSubmit {
+			prompts++
+			sessions[record.Session] = true
+		}
+	}
+	if prompts < provingPrompts || len(sessions) < provingSessions {
+		return ""
+	}
+	return "has been silent for " + text.Count(prompts, "prompt")
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
