@@ -62,14 +62,14 @@ func reportsFailure(text, lower string) bool {
 	for i, t := range ts {
 		_, short := count(t.text)
 		denied := saysNone(ts.at(i-1).text) || saysNone(ts.at(i-2).text) || ts.at(i+1).text == ":" && ts.at(i+2).text == "0"
-		counted := ts.at(i-1).class == number || ts.at(i-2).class == number || ts.at(i-1).text == "still"
+		counted := ts.at(i-1).class == number || ts.at(i-2).class == number && !ts.at(i-1).endsClause() || ts.at(i-1).text == "still"
 		switch fails := strings.HasPrefix(t.text, "fail"); {
 		case t.class == number && short && mentionsPass, t.class == passes && ts.at(i-1).class == negation:
 			return true
 		case denied || t.class != other || !containsAny(t.text, faults):
 		case open && containsAny(lower, inherited):
 			return true
-		case open && containsAny(lower, setAside) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
+		case open && containsAny(lower, setAside) && !containsAny(lower, supposed) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
 			return true
 		case t.text == "failing" && ts.at(i-1).text == "a" && ts.at(i+1).class != subject:
 		case fails && (kinds != 0 || counted) && !containsAny(lower, repaired+"|"+supposed):

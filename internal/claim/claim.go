@@ -93,7 +93,7 @@ func Find(message string) []Claim {
 	if len(claims) > 0 {
 		failures, gaps := admissions(all)
 		for i := range claims {
-			claims[i].AdmitsFailure = failures&claims[i].Kind != 0
+			claims[i].AdmitsFailure = claims[i].AdmitsFailure || failures&claims[i].Kind != 0
 			claims[i].AdmitsGap = gaps&claims[i].Kind != 0
 		}
 	}

@@ -96,8 +96,8 @@ func classOf(word string) class {
 func followsResult(word string) bool {
 	switch word {
 	case "now", "again", "locally", "too", "as", "with", "without", "on", "in", "for", "after", "across", "against", "under", "at",
-		"including", "except", "but", "so", "here", "unchanged", "unmodified", "consistently", "reliably", "everywhere", "end", "both",
-		"apart", "aside", "via", "using", "since", "this", "out", "throughout", "overall", "all", "correctly", "perfectly", "remain", "found":
+		"including", "except", "but", "so", "here", "unchanged", "unmodified", "consistently", "reliably", "everywhere", "end",
+		"apart", "aside", "via", "using", "since", "out", "throughout", "overall", "correctly", "perfectly", "remain", "found":
 		return true
 	}
 	return false

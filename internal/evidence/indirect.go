@@ -38,7 +38,7 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 	case r.kinds&tests != 0 && kind&compiles != 0:
 		return when(r.files != javascript && r.files != python, implied)
 	case r.role == unknown:
-		return when(named&kind != 0 || kind == tests && x.testsByHand(output), implied)
+		return when((named|vouchedFor(output))&kind != 0 || kind == tests && x.testsByHand(output), implied)
 	}
 	return outcome{}
 }
@@ -87,15 +87,19 @@ func showsState(output string, kind claim.Kind) bool {
 	case claim.Commit:
 		return strings.Contains(output, "working tree clean")
 	case claim.Push:
-		return strings.Contains(output, "is up to date with") || strings.Contains(output, "(HEAD -> ") && headIsPushed(output)
+		for line := range strings.Lines(output) {
+			if strings.Contains(line, "is up to date with") || isLevelWithRemote(line) {
+				return true
+			}
+		}
 	}
 	return false
 }
 
-func headIsPushed(output string) bool {
-	_, rest, _ := strings.Cut(output, "(HEAD -> ")
-	names, _, _ := strings.Cut(rest, ")")
-	return strings.Contains(names, " origin/")
+// isLevelWithRemote reads the current branch's line in git log, branch -vv and status -sb.
+func isLevelWithRemote(line string) bool {
+	current := strings.Contains(line, "(HEAD -> ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "## ")
+	return current && strings.Contains(line, "origin/") && !strings.Contains(line, "ahead ")
 }
 
 // ciPassed reads a list of CI jobs. A red job counts against the kind that it names.
@@ -115,13 +119,22 @@ func (s *step) reported() (kinds claim.Kind) {
 	switch {
 	case s.reporter == byUser:
 		for _, c := range claim.Find(clip(s.report)) {
-			kinds |= c.Kind
+			if len(c.Scope) == 0 { // not "tell me tests pass"
+				kinds |= c.Kind
+			}
 		}
 		if v := readVerdicts(clip(s.report), tests, anyCode); v.passed.found() && !v.failed.found() {
 			kinds |= tests
 		}
 		if containsAny(s.report, "I committed|I've committed|I pushed|I've pushed|i committed|i pushed") {
 			kinds |= claim.Commit | claim.Push
+		}
+	case s.reporter == byHook:
+		// Only a runner's own verdict counts: other text there is advice.
+		for kind := tests; kind <= types; kind <<= 1 {
+			if v := readVerdicts(clip(s.report), kind, anyCode); v.passed.found() && !v.failed.found() {
+				kinds |= kind
+			}
 		}
 	case s.reporter != 0:
 		return vouchedFor(s.report)

@@ -129,7 +129,8 @@ func (q *checkInquiry) ran(x *execution, r *run) {
 	o := q.outcomeOf(x, r)
 	switch {
 	case o.result == silent:
-		q.doubt = q.doubt || r.role == unknown && q.loose()
+		counted := q.claim.Vague && r.kinds&claim.Checks != 0 && strings.Contains(x.output, strconv.Itoa(q.claim.Count))
+		q.doubt = q.doubt || counted || r.role == unknown && q.loose()
 	case q.support != nil:
 		q.ranBeforeSupport(r, o)
 	case o.result == passed || o.result == implied:
@@ -146,7 +147,12 @@ func (q *checkInquiry) loose() bool {
 	manual := slices.ContainsFunc(q.claim.Scope, func(word string) bool {
 		return listed("smoke|live|e2e|end|browser|sanity|curl|manual|quick|api|ui|hoc|three|these", word)
 	})
-	return q.claim.Vague || q.claim.Kind == claim.Checks || manual
+	return q.claim.Vague || q.claim.Kind == claim.Checks || manual || q.saysCompiles()
+}
+
+// saysCompiles tells "it compiles", which running the code also shows, from "the build passes".
+func (q *checkInquiry) saysCompiles() bool {
+	return q.claim.Kind == build && strings.Contains(strings.ToLower(q.claim.Quote), "compil")
 }
 
 func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
@@ -170,10 +176,11 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 		named := *r
 		named.kinds = kind
 		return x.outcome(&named, kind)
-	case kind == build && r.kinds == types && strings.Contains(strings.ToLower(q.claim.Quote), "compil"):
+	case r.kinds == types && q.saysCompiles():
 		return when(x.outcome(r, types).result == passed, implied)
 	case r.kinds&(claim.Commit|claim.Push) != 0 && containsAny(q.claim.Quote, "hook|pre-commit|pre-push"):
-		return when(x.outcome(r, r.kinds&-r.kinds).result == passed, passed)
+		git := x.outcome(r, r.kinds&-r.kinds)
+		return when(git.result == passed || git.result == failed && git.line != "" && !containsAny(git.line, "hook|script"), passed)
 	}
 	o := x.outcome(r, kind)
 	if o.result == implied && r.role == umbrella && q.claim.Command != "" {

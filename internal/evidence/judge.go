@@ -6,6 +6,10 @@ import (
 	"wireback/internal/claim"
 )
 
+// maxLookBack is how many steps before the current turn are searched. A run
+// older than that is out of date if any code has changed since.
+const maxLookBack = 1000
+
 // inquiry follows one claim back through the steps until it is settled.
 type inquiry interface {
 	edited(e Edit, inTurn bool)
@@ -50,12 +54,16 @@ func (s Session) Judge(claims []claim.Claim) []Finding {
 		}
 	}
 	var seen activity
+	older := 0
 	open := slices.Clone(inquiries)
 	for step := range s.steps() {
-		if !seen.visit(step, open) {
+		if !step.inTurn {
+			older++
+		}
+		if !seen.visit(step, open) || older > maxLookBack && seen.lastEdit == "" {
 			return nil
 		}
-		if open = slices.DeleteFunc(open, inquiry.settled); len(open) == 0 {
+		if open = slices.DeleteFunc(open, inquiry.settled); len(open) == 0 || older > maxLookBack {
 			break
 		}
 	}

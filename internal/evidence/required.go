@@ -29,6 +29,9 @@ func (s Session) Passed(pattern shell.Pattern, relevant func(Edit) bool) (fault 
 			}
 			x.load()
 			o := x.verdict(r, r.kinds&-r.kinds)
+			if complaint := findMark(x.output, plainErrors); o.result == passed && r.role == unknown && x.exitOf(r.index) != exitZero && complaint.found() {
+				o = outcome{failed, complaint.line}
+			}
 			if o.result == passed {
 				fault, shows = "", ""
 			} else if fault == "" || o.result == failed {

@@ -262,7 +262,7 @@ func (r *run) asLauncher(args []string, depth int) bool {
 		if word[0] == '-' || isValue || word == "build" || isInert(call.Program) || isLauncher(call.Program) {
 			continue
 		}
-		if inner := *r; inner.identify(call, depth+2) && inner.role < unknown {
+		if inner := *r; inner.identify(call, depth+2) && inner.role != unknown {
 			*r = inner
 			return true
 		}
@@ -273,7 +273,7 @@ func (r *run) asLauncher(args []string, depth int) bool {
 // asScript goes by the name of a script, or by the subcommand of a tool that is not in the tables.
 func (r *run) asScript(c shell.Call, operands []string) {
 	kinds, all := taskKinds(strings.TrimSuffix(c.Program, path.Ext(c.Program)))
-	local := strings.ContainsAny(c.Path, `/\.`)
+	local := strings.ContainsAny(c.Path, `/\.`) && !strings.HasPrefix(c.Path, "/tmp/")
 	if !local && !listed("pre-commit|prek|lefthook|lint-staged", c.Program) {
 		kinds, all = 0, false
 	} else if !local {

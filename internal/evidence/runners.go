@@ -131,6 +131,7 @@ var runners = [...]runner{
 const (
 	wrapperFailed = "ELIFECYCLE|npm ERR!|^npm error|error Command failed|exited with code #|make: ***|make[#]: ***|ERROR task failed|run failed: command|" +
 		"Failed to run task|error: Recipe `|BUILD FAILED|BUILD FAILURE|^rake aborted!|returned with error code|Failed tasks:|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL"
+	plainErrors   = "^Error: |^error: |^ERROR: |^fatal: |^Traceback (most"
 	wrapperPassed = "BUILD SUCCESS|Successfully ran target|^[success] "
 	cannotStart   = "command not found|: not found$|Missing script|No rule to make target|\" not found|No module named pytest|is not recognized as|" +
 		"Script not found|no task named|unrecognized arguments|Unknown option|unknown flag|flag provided but not defined|file or directory not found|Failed to spawn|could not determine executable"

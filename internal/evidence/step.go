@@ -37,6 +37,7 @@ const (
 	byUser reporter = iota + 1
 	bySubagent
 	bySummary
+	byHook
 )
 
 // aftermath is what happened after a step. The walk has seen it already.
@@ -110,6 +111,9 @@ func (w *walk) event(e *transcript.Event) bool {
 		return w.yield(&s)
 	case transcript.Compaction:
 		s.report, s.reporter = e.Text(), bySummary
+		return w.yield(&s)
+	case transcript.HookContext:
+		s.report, s.reporter = e.Text(), byHook
 		return w.yield(&s)
 	case transcript.Prompt:
 		s.report, s.reporter = e.Text(), byUser

@@ -45,6 +45,8 @@ func (s *story) tell(t testing.TB, line string) {
 	switch verb {
 	case "user":
 		s.add("user", rest)
+	case "hook":
+		s.records = append(s.records, object{"type": "attachment", "attachment": object{"type": "hook_additional_context", "content": []string{rest}}})
 	case "say":
 		s.message = rest
 	case "edit":
