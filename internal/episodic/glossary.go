@@ -1,0 +1,72 @@
+package episodic
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"wireback/internal/safefile"
+	"wireback/internal/workspace"
+)
+
+// A Glossary is the wording that the lessons file gives to ids.
+type Glossary map[string]string
+
+// Gloss returns the wording of an id, or "".
+func (g Glossary) Gloss(id string) string { return g[Fold(id)] }
+
+// ReadGlossary reads the project's lessons file, which is optional unless the
+// config names one.
+func ReadGlossary(project *workspace.Project) (Glossary, error) {
+	content, err := safefile.ReadText(project.Glossary())
+	if safefile.Missing(err) && project.Config().Paths.Lessons == "" {
+		return nil, nil
+	}
+	return ParseGlossary(content), err
+}
+
+// ParseGlossary reads table rows whose first cell is an id, and headings such
+// as "## L03 · gloss". The first wording of an id stands.
+func ParseGlossary(content string) Glossary {
+	glossary := Glossary{}
+	for _, line := range proseLines(content) {
+		var id, gloss string
+		if line = strings.TrimSpace(line); isHeading(line) {
+			id, gloss = headingEntry(line)
+		} else if strings.Contains(line, "|") {
+			id, gloss = rowEntry(line)
+		}
+		if id != "" && gloss != "" && glossary[Fold(id)] == "" {
+			glossary[Fold(id)] = strings.ReplaceAll(gloss, "**", "")
+		}
+	}
+	return glossary
+}
+
+func headingEntry(line string) (id, gloss string) {
+	if _, countsHits := parseHeading(line); countsHits {
+		return "", ""
+	}
+	id, rest := cutID(line)
+	rest = strings.TrimSpace(strings.TrimLeft(rest, "*`]"))
+	gloss = strings.TrimLeft(rest, "·•:—–-|)\ufffd")
+	// Without a separator, "## Testing rules" would define "Testing".
+	if gloss == rest && !isNumbered(id) {
+		return "", ""
+	}
+	return id, strings.TrimSpace(strings.TrimRight(gloss, "#"))
+}
+
+func rowEntry(line string) (id, gloss string) {
+	const escapedBar = "\x00"
+	cells := strings.Split(strings.TrimPrefix(strings.ReplaceAll(line, `\|`, escapedBar), "|"), "|")
+	id, rest := cutID(cells[0])
+	if rest, _, _ = strings.Cut(rest, "]("); strings.TrimFunc(rest, isPunctuation) != "" {
+		return "", ""
+	}
+	i := slices.IndexFunc(cells[1:], func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) })
+	if i < 0 {
+		return "", ""
+	}
+	return id, strings.TrimSpace(strings.ReplaceAll(cells[1+i], escapedBar, "|"))
+}
