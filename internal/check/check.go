@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"wireback/internal/config"
 	"wireback/internal/text"
 )
 
@@ -117,27 +118,27 @@ func sentence(s string) string {
 func Builtins() []Check {
 	return []Check{
 		{
-			ID: "unverified-claim", Say: "Run the check and read its result before saying that it passed.",
+			ID: config.UnverifiedClaim, Say: "Run the check and read its result before saying that it passed.",
 			Mode: Block, When: AtStop | AtSubagentStop, ReadsPast: true, find: unverifiedClaim,
 		},
 		{
-			ID: "syntax", Say: "Leave every edited file in a state that parses.",
+			ID: config.Syntax, Say: "Leave every edited file in a state that parses.",
 			Mode: Block, When: AfterEdit, Live: true, reportOnly: true, find: brokenSyntax,
 		},
 		{
-			ID: "secret-commit", Say: "Keep secrets out of commits.",
+			ID: config.SecretCommit, Say: "Keep secrets out of commits.",
 			Mode: Block, When: BeforeShell, Live: true, find: secretCommit,
 		},
 		{
-			ID: "debug-commit", Say: "Remove debugger statements before committing.",
+			ID: config.DebugCommit, Say: "Remove debugger statements before committing.",
 			Mode: Warn, When: BeforeShell, Live: true, find: debugCommit,
 		},
 		{
-			ID: "weakened-test", Say: "Make tests pass by fixing the code, not by skipping or loosening them.",
+			ID: config.WeakenedTest, Say: "Make tests pass by fixing the code, not by skipping or loosening them.",
 			Mode: Warn, When: AtStop, find: weakenedTest,
 		},
 		{
-			ID: "self-edit", Say: "Changes to Wireback's config, trust and approvals are the user's to make.",
+			ID: config.SelfEdit, Say: "Changes to Wireback's config, trust and approvals are the user's to make.",
 			Mode: Ask, When: BeforeShell | BeforeEdit, reportOnly: true, find: selfEdit,
 		},
 	}
@@ -145,8 +146,7 @@ func Builtins() []Check {
 
 // IsBuiltin reports whether id names a built-in check.
 func IsBuiltin(id string) bool {
-	_, ok := builtinNamed(id)
-	return ok
+	return slices.Contains(config.BuiltinChecks, id)
 }
 
 func builtinNamed(id string) (Check, bool) {

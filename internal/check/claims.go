@@ -7,7 +7,8 @@ import (
 	"wireback/internal/evidence"
 )
 
-func (in *Input) claims() []claim.Claim {
+// Claims returns the statements of success in the reply.
+func (in *Input) Claims() []claim.Claim {
 	if in.claimed == nil {
 		in.claimed = append([]claim.Claim{}, claim.Find(in.Reply)...)
 	}
@@ -15,7 +16,7 @@ func (in *Input) claims() []claim.Claim {
 }
 
 func unverifiedClaim(in *Input) (*Finding, error) {
-	unsupported := in.session(in.Past).Judge(in.claims())
+	unsupported := in.session(in.Past).Judge(in.Claims())
 	if len(unsupported) == 0 {
 		return nil, nil
 	}

@@ -2,25 +2,24 @@ package check
 
 import (
 	"iter"
+	"path/filepath"
 	"strings"
 
 	"wireback/internal/claim"
 	"wireback/internal/evidence"
 	"wireback/internal/shell"
 	"wireback/internal/staged"
-	"wireback/internal/text"
 	"wireback/internal/transcript"
 	"wireback/internal/wellformed"
+	"wireback/internal/workspace"
 )
 
 // Input is one moment of a session. What several checks need from it is worked
 // out once, and only if one of them asks.
 type Input struct {
-	Moment Moment
-	Root   string // the top of the work tree, to which globs are relative
-	Cwd    string
-	Home   string // the user's home folder
-	State  string // Wireback's home
+	Moment  Moment
+	Project *workspace.Project // only its paths are used
+	Cwd     string
 
 	Call   transcript.Call   // around a tool
 	Result transcript.Result // of Call, if it is known
@@ -73,22 +72,6 @@ type Verdict struct {
 
 // Reread forgets what was read from the past, which has grown since.
 func (in *Input) Reread() { in.thisTurn, in.turnEdits = nil, nil }
-
-// Key names the event for which a finding is counted. It is the same live, in a
-// replay and in a forked session: the tool call, or else the turn's prompt.
-func (in *Input) Key(f Finding) string {
-	event := in.Call.ID
-	if event == "" {
-		event = in.Turn()
-	}
-	if event == "" {
-		return ""
-	}
-	return text.Key(f.Check, event)
-}
-
-// Turn returns the uuid of the prompt that began this turn, or "".
-func (in *Input) Turn() string { return in.turn().PromptUUID }
 
 func (in *Input) turn() *evidence.Turn {
 	if in.thisTurn == nil {
@@ -148,8 +131,8 @@ func (in *Input) script() shell.Script {
 
 // absolute gives a path one spelling, with ~ written out.
 func (in *Input) absolute(name string) string {
-	if shell.Within("~", name) && in.Home != "" {
-		name = in.Home + name[1:]
+	if shell.Within("~", name) && in.Project.User != "" {
+		name = in.Project.User + name[1:]
 	}
 	if name = shell.CleanPath(name); name == "" || isAbsolute(name) {
 		return name
@@ -163,7 +146,13 @@ func isAbsolute(name string) bool {
 
 // relative returns a path as seen from the root, if it is below it.
 func (in *Input) relative(file string) (name string, inside bool) {
-	return strings.CutPrefix(file, strings.TrimSuffix(shell.CleanPath(in.Root), "/")+"/")
+	if name, inside = strings.CutPrefix(file, shell.CleanPath(in.Project.Worktree)+"/"); inside {
+		return name, true
+	}
+	if name, inside = in.Project.Rel(filepath.FromSlash(file)); inside {
+		return name, true
+	}
+	return file, false
 }
 
 // name is how a file is called in a finding.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -13,10 +14,10 @@ import (
 )
 
 // A rule is a valid [[check]]. A hook usually needs none of its patterns, so
-// each is compiled when it is first used. It is safe for one goroutine only.
+// each is compiled when it is first used.
 type rule struct {
 	config.Check
-	regexps map[string]*regexp.Regexp
+	regexps sync.Map // by pattern
 }
 
 // New makes the check that a table describes. For a table that only gives a
@@ -179,7 +180,7 @@ func (in *Input) glob(glob, file string) bool {
 	name, applies := in.relative(file)
 	if rest, ok := strings.CutPrefix(glob, "~/"); ok {
 		glob = rest
-		name, applies = strings.CutPrefix(file, shell.CleanPath(in.Home)+"/")
+		name, applies = strings.CutPrefix(file, shell.CleanPath(in.Project.User)+"/")
 	} else if isAbsolute(glob) {
 		// As in .gitignore, a leading slash may also mean the root.
 		return doublestar.MatchUnvalidated(folderGlob(glob), file) || applies && doublestar.MatchUnvalidated(folderGlob(glob), "/"+name)
@@ -199,13 +200,12 @@ func folderGlob(glob string) string {
 }
 
 func (r *rule) regexp(pattern string) *regexp.Regexp {
-	if r.regexps == nil {
-		r.regexps = map[string]*regexp.Regexp{}
+	compiled, known := r.regexps.Load(pattern)
+	if !known {
+		compiled = regexp.MustCompile(pattern) // Validate has compiled it before
+		r.regexps.Store(pattern, compiled)
 	}
-	if r.regexps[pattern] == nil {
-		r.regexps[pattern] = regexp.MustCompile(pattern) // Validate has compiled it before
-	}
-	return r.regexps[pattern]
+	return compiled.(*regexp.Regexp)
 }
 
 // search returns where the first pattern that matches s does so, or nil.

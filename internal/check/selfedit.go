@@ -9,7 +9,7 @@ import (
 )
 
 func selfEdit(in *Input) (*Finding, error) {
-	state := shell.CleanPath(in.State)
+	state := shell.CleanPath(in.Project.Home)
 	subject := in.Call.Path()
 	if in.Moment == BeforeShell {
 		subject = in.command()
@@ -64,7 +64,7 @@ func (in *Input) isOurs(e edit) bool {
 	if strings.HasSuffix(strings.ToLower(e.path), "/.claude/wireback.toml") {
 		return true
 	}
-	state, root := shell.CleanPath(in.State), shell.CleanPath(in.Root)
+	state, root := shell.CleanPath(in.Project.Home), shell.CleanPath(in.Project.Worktree)
 	if state == "" || shell.Within(state, root) && shell.Within(root, e.path) && state != root {
 		return false
 	}

@@ -143,13 +143,9 @@ func (r *rule) canFire(pattern string) bool {
 
 func (r *rule) noTrigger() *KeyError {
 	fix := "add command, path, text or reply"
-	var builtins []string
-	for _, c := range Builtins() {
-		builtins = append(builtins, c.ID)
-	}
 	if r.hasRequirement() {
 		fix += `; path = "**" applies it to every turn that edits a file`
-	} else if near := text.Closest(r.ID, builtins); near != "" {
+	} else if near := text.Closest(r.ID, config.BuiltinChecks); near != "" {
 		fix = fmt.Sprintf("did you mean the built-in %q?", near)
 	}
 	return &KeyError{"id", "this check has no trigger", fix}

@@ -89,7 +89,7 @@ func (in *Input) testEdits() []edit {
 // weakenedTest sums over the turn, so that an assertion that moved, or a skip
 // that was taken out again, does not count.
 func weakenedTest(in *Input) (*Finding, error) {
-	passing := slices.IndexFunc(in.claims(), func(c claim.Claim) bool { return c.Kind&claim.Tests != 0 })
+	passing := slices.IndexFunc(in.Claims(), func(c claim.Claim) bool { return c.Kind&claim.Tests != 0 })
 	if passing < 0 {
 		return nil, nil
 	}
@@ -107,7 +107,7 @@ func weakenedTest(in *Input) (*Finding, error) {
 			removedIn = e.path
 		}
 	}
-	found := &Finding{Quote: in.claims()[passing].Quote, Advice: "Restore them, or say plainly what is no longer tested and why. " + answerAgain}
+	found := &Finding{Quote: in.Claims()[passing].Quote, Advice: "Restore them, or say plainly what is no longer tested and why. " + answerAgain}
 	switch {
 	case skips > 0:
 		found.Evidence = "this turn added " + text.Count(skips, "skip") + ", as in " + in.name(skippedIn)

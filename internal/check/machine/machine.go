@@ -17,6 +17,7 @@ import (
 	"wireback/internal/shell"
 	"wireback/internal/staged"
 	"wireback/internal/wellformed"
+	"wireback/internal/workspace"
 )
 
 // patience is how long a guard may hold up a tool call.
@@ -24,8 +25,11 @@ const patience = 30 * time.Second
 
 // Machine implements check.Machine.
 type Machine struct {
-	Root  string // the top of the work tree
-	Cache string // a folder for the verdicts of verify commands
+	Project *workspace.Project
+	// Deadline ends any verify command, so that several cannot outlast the hook.
+	Deadline time.Time
+	// Starting is called before a verify command runs.
+	Starting func()
 }
 
 // Read returns a file's text.
@@ -33,7 +37,7 @@ func (Machine) Read(file string) (string, error) { return safefile.ReadText(file
 
 // Broke returns the fault in a file that was new or parsed before.
 func (m Machine) Broke(file, before, after string) (*wellformed.Fault, error) {
-	judge := wellformed.Judge{Root: m.Root, YAML: func(ctx context.Context, content string) (*wellformed.Fault, error) {
+	judge := wellformed.Judge{Root: m.Project.Worktree, YAML: func(ctx context.Context, content string) (*wellformed.Fault, error) {
 		return askWireback[*wellformed.Fault](ctx, "yaml", content)
 	}}
 	return judge.Broke(context.Background(), filepath.FromSlash(file), safefile.Decode([]byte(before)), after)

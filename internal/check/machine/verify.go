@@ -30,7 +30,7 @@ type remembered struct {
 
 // Verify runs a command at the root, unless it has run since the last change.
 func (m Machine) Verify(v check.Verification) (check.Verdict, error) {
-	file := filepath.Join(m.Cache, "verify-"+text.Key(m.Root, v.Command)+".json")
+	file := m.Project.Cache("verify-" + text.Key(v.Command))
 	var last remembered
 	if data, err := safefile.Read(file); err == nil && json.Unmarshal(data, &last) == nil &&
 		(last.ExitCode == 0 || last.After == v.After) && last.Files != "" && last.Files == m.fingerprint() {
@@ -52,6 +52,8 @@ func (m Machine) run(v check.Verification) (check.Verdict, error) {
 	if err != nil {
 		limit = check.DefaultTimeout
 	}
+	limit = min(limit, time.Until(m.Deadline).Round(time.Second))
+	m.Starting()
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	args := []string{"/bin/sh", "-c", v.Command}
@@ -60,7 +62,7 @@ func (m Machine) run(v check.Verification) (check.Verdict, error) {
 	}
 	var output tail
 	// A command that starts another agent must not run this check again.
-	result, err := process.Run(ctx, process.Command{Args: args, Dir: m.Root, Env: []string{"WIREBACK_OFF=1", "NO_COLOR=1"}, Output: &output})
+	result, err := process.Run(ctx, process.Command{Args: args, Dir: m.Project.Worktree, Env: []string{"WIREBACK_OFF=1", "NO_COLOR=1"}, Output: &output})
 	if err != nil {
 		return check.Verdict{}, err
 	}
@@ -99,7 +101,7 @@ func (m Machine) fingerprint() string {
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", "--no-optional-locks", "status", "--porcelain=v2", "-z", "--branch", "--no-renames", "--untracked-files=all")
-	cmd.Dir = m.Root
+	cmd.Dir = m.Project.Worktree
 	status, err := cmd.Output()
 	changed := changedPaths(string(status))
 	if err != nil {
@@ -107,13 +109,13 @@ func (m Machine) fingerprint() string {
 	}
 	stamps := []string{string(status)}
 	for _, name := range changed {
-		err := filepath.WalkDir(filepath.Join(m.Root, name), func(file string, entry fs.DirEntry, err error) error {
+		err := filepath.WalkDir(filepath.Join(m.Project.Worktree, name), func(file string, entry fs.DirEntry, err error) error {
 			switch {
 			case len(stamps) > maxFiles:
 				return errors.ErrUnsupported
 			case err != nil:
 				stamps = append(stamps, err.Error())
-			case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || file == m.Project.Store):
 				return fs.SkipDir
 			case !entry.IsDir():
 				stamps = append(stamps, file, stamp(file))

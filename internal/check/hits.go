@@ -1,0 +1,48 @@
+package check
+
+import (
+	"errors"
+	"time"
+
+	"wireback/internal/episodic"
+	"wireback/internal/workspace"
+)
+
+// Event names what a finding at this moment is counted for. It is the same live,
+// in a replay and in a forked session: the tool call, or else the turn's prompt.
+// It is "" if the prompt is not on disk.
+func (in *Input) Event() string {
+	if in.Call.ID != "" {
+		return in.Call.ID
+	}
+	return in.turn().PromptUUID
+}
+
+// Hits are findings in the form in which they are counted.
+type Hits struct {
+	radar, report []episodic.Hit
+}
+
+// Add notes a finding, for an event that Input.Event named.
+func (h *Hits) Add(f Finding, at time.Time, session, event string) {
+	hit := episodic.Hit{ID: f.Check, Gloss: f.Say, Evidence: f.Summary(), Time: at, Session: session, Event: event}
+	if f.ReportOnly {
+		h.report = append(h.report, hit)
+	} else {
+		h.radar = append(h.radar, hit)
+	}
+}
+
+// Record counts the hits that the project does not have yet, and says how many those were.
+func (h *Hits) Record(project *workspace.Project) (int, error) {
+	radar, err := episodic.Hits(project).Record(h.radar...)
+	report, reportErr := episodic.Watched(project).Record(h.report...)
+	return radar + report, errors.Join(err, reportErr)
+}
+
+// Unrecorded says how many hits Record would add.
+func (h *Hits) Unrecorded(project *workspace.Project) (int, error) {
+	radar, err := episodic.Hits(project).Unrecorded(h.radar)
+	report, reportErr := episodic.Watched(project).Unrecorded(h.report)
+	return len(radar) + len(report), errors.Join(err, reportErr)
+}

@@ -1,0 +1,28 @@
+package stopreview
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"wireback/internal/safefile"
+	"wireback/internal/text"
+)
+
+// takeBlock reports whether the turn may be blocked, which is at most twice.
+// The client's own cap does not bound a loop, since every tool call resets it.
+//
+// The client says whether a stop is the turn's first. A mark on disk says that
+// a later one was blocked too, and without a mark that block is not given.
+func (r *review) takeBlock() bool {
+	mark := filepath.Join(r.Project.Scratch(), "blocked-"+text.Key(r.Session, r.AgentID, r.PromptID))
+	if !r.StopHookActive {
+		_ = os.Remove(mark) // If an earlier turn's mark stays, this turn is blocked only once.
+		return true
+	}
+	first, err := safefile.Mark(mark)
+	if err != nil {
+		r.fail(fmt.Errorf("blocks cannot be counted, so a turn is blocked only once: %w", err))
+	}
+	return first && err == nil
+}
