@@ -28,6 +28,7 @@ var errReported = errors.New("reported")
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		// status, report, replay, doctor
+		inGroup(groupSee, doctorCommand(a)),
 
 		// review, lesson, enforce, undo
 		inGroup(groupTeach, dismissCommand(a)),
@@ -35,6 +36,8 @@ func commands(a *app) []*cobra.Command {
 		// job, dream, auth
 
 		// install, uninstall
+		inGroup(groupManage, installCommand(a)),
+		inGroup(groupManage, uninstallCommand(a)),
 		inGroup(groupManage, trustCommand(a)),
 		inGroup(groupManage, switchCommand(a, true)),
 		inGroup(groupManage, switchCommand(a, false)),

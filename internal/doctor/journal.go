@@ -1,0 +1,185 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"wireback/internal/hook"
+	"wireback/internal/installed"
+	"wireback/internal/journal"
+	"wireback/internal/text"
+)
+
+// A Part is the whole record of one program on one event, or of one stage.
+type Part struct {
+	Name  string `json:"name"`
+	Event string `json:"event,omitempty"`
+	// LastRun and LastChange are absent for "never", and are midnight once only the day is known.
+	LastRun    time.Time `json:"last_run,omitzero"`
+	LastChange time.Time `json:"last_change,omitzero"`
+	Completed  int       `json:"completed"`
+	Declined   int       `json:"declined"`
+	Failed     int       `json:"failed"`
+	Unfinished int       `json:"unfinished"`
+	In         int       `json:"in"`
+	Out        int       `json:"out"`
+
+	runs []journal.Record
+}
+
+// Label is the part's name with its event.
+func (p Part) Label() string { return strings.TrimSpace(p.Name + " " + p.Event) }
+
+const (
+	week = 7 * 24 * time.Hour
+	// longestRun is how long after its start a run may still be going on.
+	longestRun = time.Hour
+	nextRun    = " This finding goes with the next good run."
+)
+
+func (e *exam) checkJournal() {
+	runs := journal.Journal(e.project.Journal())
+	totals, totalsErr := runs.Totals()
+	records, err := runs.Read(time.Time{})
+	e.foundEach(Unusable, "journal", cmp.Or(err, totalsErr), "Mend or delete that file; it only holds the record of runs.")
+	e.records, e.Parts = records, summarise(totals, records)
+	for _, part := range e.Parts {
+		// A job is judged by its receipts, and a run with no event had no payload to speak of.
+		if part.Name != "job" {
+			e.checkFailures(part)
+			e.checkFlow(part)
+		}
+	}
+}
+
+// summarise lists every hook, whether or not it has run, and then whatever else has.
+func summarise(totals []journal.Total, records []journal.Record) []Part {
+	var parts []Part
+	partOf := func(name, event string) *Part {
+		i := slices.IndexFunc(parts, func(p Part) bool { return p.Name == name && p.Event == event })
+		if i < 0 {
+			i, parts = len(parts), append(parts, Part{Name: name, Event: event})
+		}
+		return &parts[i]
+	}
+	for _, program := range installed.Programs() {
+		for _, h := range installed.Hooks() {
+			if h.Program == program {
+				partOf(program, h.Event)
+			}
+		}
+	}
+	for _, record := range records {
+		p := partOf(record.Part, record.Event)
+		p.runs = append(p.runs, record)
+		p.saw(record.Time, record.Out)
+	}
+	for _, total := range totals {
+		p := partOf(total.Part, total.Event)
+		p.Completed, p.Declined, p.Failed = p.Completed+total.Completed, p.Declined+total.Declined, p.Failed+total.Failed
+		p.Unfinished, p.In, p.Out = p.Unfinished+total.Unfinished, p.In+total.In, p.Out+total.Out
+		day, _ := time.ParseInLocation(time.DateOnly, total.Day, time.Local) // A bad day is the zero time: never.
+		p.saw(day, total.Out)
+	}
+	return parts
+}
+
+func (p *Part) saw(at time.Time, out int) {
+	if at.After(p.LastRun) {
+		p.LastRun = at
+	}
+	if out > 0 && at.After(p.LastChange) {
+		p.LastChange = at
+	}
+}
+
+func (e *exam) checkFailures(part Part) {
+	runs := slices.DeleteFunc(slices.Clone(part.runs), func(r journal.Record) bool {
+		// The config is examined as it is now, which is better than how it was then.
+		return r.Status == journal.Failed && strings.Contains(r.Reason, ".toml") ||
+			r.Status == journal.Unfinished && e.Now.Sub(r.Time) < longestRun
+	})
+	if len(runs) == 0 {
+		return
+	}
+	last := runs[len(runs)-1]
+	if !isHook(part) && slices.ContainsFunc(e.records, func(r journal.Record) bool {
+		return r.Part == part.Name && r.Status == journal.Completed && r.Time.After(last.Time) && (part.Event == "" || !isStage(part))
+	}) {
+		return // An odd event, such as a payload that could not be read, may never come again.
+	}
+	when := last.Time.Local().Format("2 Jan 15:04")
+	switch last.Status {
+	case journal.Failed:
+		e.found(Failing, part.Label(), fmt.Sprintf("its last run, on %s, failed: %s", when, last.Reason), failureFix(last)+nextRun)
+	case journal.Unfinished:
+		e.found(Unfinished, part.Label(), "its last run, on "+when+", was killed before it finished",
+			"Run `"+byHand(part)+"` to finish the work, and raise the time-out that ended it."+nextRun)
+	default:
+		e.checkFailureRate(part, runs)
+	}
+}
+
+// checkFailureRate finds a part that fails often, though not the last time.
+func (e *exam) checkFailureRate(part Part, runs []journal.Record) {
+	const sample, tolerated = 20, 4
+	recent := slices.DeleteFunc(runs[max(0, len(runs)-sample):], func(r journal.Record) bool { return e.Now.Sub(r.Time) > week })
+	total := len(recent)
+	bad := slices.DeleteFunc(recent, func(r journal.Record) bool { return r.Status == journal.Completed || r.Status == journal.Declined })
+	if len(bad) > tolerated {
+		last := bad[len(bad)-1]
+		e.found(Failing, part.Label(), fmt.Sprintf("%d of its last %d runs failed or were killed, the latest with: %s", len(bad), total, cmp.Or(last.Reason, "no end recorded")), failureFix(last))
+	}
+}
+
+func failureFix(failed journal.Record) string {
+	if strings.Contains(failed.Reason, "auth-failed") {
+		return "Get a token with `claude setup-token`, and store it with `wireback auth`."
+	}
+	return "Mend the cause that it names, or report it if it is ours."
+}
+
+func isHook(part Part) bool {
+	return slices.ContainsFunc(installed.Hooks(), func(h installed.Hook) bool { return h.Program == part.Name && h.Event == part.Event })
+}
+
+func isStage(part Part) bool { return part.Name == "dream" }
+
+func byHand(part Part) string {
+	if part.Name == installed.Reinforce {
+		return part.Name
+	}
+	return "wireback " + part.Name
+}
+
+// checkFlow finds a stage that has input and no output, and a gate that decides nothing. The
+// amounts are those at which a working part is very unlikely to show the same.
+func (e *exam) checkFlow(part Part) {
+	fed := slices.DeleteFunc(slices.Clone(part.runs), func(r journal.Record) bool { return r.Status != journal.Completed || r.In == 0 })
+	barrenRuns, barrenItems := streak(fed, func(r journal.Record) bool { return r.Out == 0 })
+	switch {
+	case part.Name == installed.StopReview:
+		if runs, _ := streak(fed, func(r journal.Record) bool { return r.Out > 0 }); runs >= 10 {
+			e.found(Gate, part.Label(), fmt.Sprintf("it objected in each of its last %d runs, and let nothing pass", runs),
+				"See which check it is with `wireback replay`, and narrow it or set its mode to \"watch\".")
+		}
+	case part.Name == installed.Reinforce && part.Event == hook.Stop && barrenItems >= 200:
+		e.found(NoOutput, part.Label(), fmt.Sprintf("it has read %s in a row and learned nothing", text.Count(barrenItems, "prompt")),
+			"Compare `reinforce --dry-run --transcript FILE` with a session in which you corrected the agent, and report what it misses.")
+	}
+	_ = barrenRuns
+}
+
+// streak counts the latest runs that are alike, and the items that came into them.
+func streak(runs []journal.Record, alike func(journal.Record) bool) (count, items int) {
+	for _, run := range slices.Backward(runs) {
+		if !alike(run) {
+			break
+		}
+		count, items = count+1, items+run.In
+	}
+	return count, items
+}
