@@ -23,6 +23,8 @@ func main() {
 		switch request.Event {
 		case hook.UserPromptSubmit:
 			return radar.OnPrompt(request)
+		case hook.SessionStart:
+			return radar.OnSessionStart(request)
 		default:
 			return hook.Outcome{}, request.Unexpected()
 		}

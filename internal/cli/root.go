@@ -44,6 +44,7 @@ func commands(a *app) []*cobra.Command {
 		inGroup(groupManage, pathsCommand(a)),
 
 		// Hidden, for the hooks.
+		briefCommand(a),
 	}
 }
 

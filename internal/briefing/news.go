@@ -1,0 +1,150 @@
+package briefing
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"wireback/internal/episodic"
+	"wireback/internal/health"
+	"wireback/internal/job"
+	"wireback/internal/memory"
+	"wireback/internal/queue"
+	"wireback/internal/radar"
+	"wireback/internal/safefile"
+	"wireback/internal/text"
+	"wireback/internal/workspace"
+)
+
+const (
+	// recentDays is how long a graduation is news to someone who was away.
+	recentDays = 30
+	// named is how many items of a kind get a line of their own.
+	named = 2
+)
+
+// news gathers the user's lines. What is broken is said at every start; what
+// merely waits is said once.
+type news struct {
+	project  *workspace.Project
+	now      time.Time
+	lines    []string
+	failures error
+	// told holds the keys of the items that were said before, and current those
+	// that hold now.
+	told, current []string
+}
+
+func openNews(project *workspace.Project, now time.Time) *news {
+	n := &news{project: project, now: now}
+	told, _ := safefile.ReadText(n.toldFile()) // Without it, things are said once more.
+	n.told = strings.Fields(told)
+	return n
+}
+
+func (n *news) compose(lessons *memory.Store, graduated []memory.Lesson) string {
+	n.trend()
+	n.graduations(lessons, graduated)
+	n.reviews()
+	n.untrusted()
+	n.jobs()
+	if broken := health.Line(n.project, n.now); broken != "" {
+		n.say("%s", broken)
+	}
+	if len(n.lines) == 0 {
+		return ""
+	}
+	return "Wireback: " + strings.Join(n.lines, "\n")
+}
+
+func (n *news) trend() {
+	trend, err := radar.ReadTrend(n.project, n.now, radar.TrendWeeks)
+	n.note(err)
+	if !trend.Empty() {
+		n.say("hits by week %s", trend)
+	}
+}
+
+func (n *news) graduations(lessons *memory.Store, graduated []memory.Lesson) {
+	if len(graduated) == 0 {
+		return
+	}
+	changes, err := lessons.Since(n.now.AddDate(0, 0, -recentDays))
+	n.note(err)
+	fresh := 0
+	for _, change := range slices.Backward(changes) {
+		// What a person added or promoted is no news to them.
+		if !change.Graduated || change.Kind != memory.Reinforced {
+			continue
+		}
+		i := slices.IndexFunc(graduated, func(l memory.Lesson) bool { return l.Path == change.File })
+		if i < 0 || !n.isNew("graduated", change.ID) {
+			continue
+		}
+		if fresh++; fresh <= named {
+			id := episodic.ID(graduated[i].ID)
+			n.say("%s graduated to a standing rule: %q. To undo: `wireback undo %s`", id, text.Cap(graduated[i].Gloss(), 100), id)
+		}
+	}
+	if fresh > named {
+		n.say("%d more graduated: `wireback lesson list`", fresh-named)
+	}
+}
+
+func (n *news) reviews() {
+	due, err := queue.Due(queue.File(n.project), n.now)
+	n.note(err)
+	fresh := slices.DeleteFunc(slices.Clone(due), func(entry *queue.Entry) bool { return !n.isNew("review", entry.ID) })
+	if len(fresh) > 0 {
+		n.say("%s to review, such as %q: `wireback review`", text.Count(len(due), "correction"), text.Line(fresh[0].Text, 80))
+	}
+}
+
+func (n *news) untrusted() {
+	held := n.project.Config().Held
+	if len(held) == 0 {
+		return
+	}
+	content, _ := safefile.ReadText(n.project.RepositoryConfig()) // Only to notice a change.
+	if n.isNew("trust", content) {
+		n.say("part of this repository's .claude/wireback.toml waits for your trust. Read it with `wireback trust --dry-run`")
+	}
+}
+
+func (n *news) jobs() {
+	overview, err := job.New(n.project.Env).Glance()
+	n.note(err)
+	var broken []string
+	for _, report := range overview.Failing() {
+		broken = append(broken, fmt.Sprintf("job %s is %s", report.Label(), report.Status))
+	}
+	if more := len(broken) - named; more > 0 {
+		broken = append(broken[:named], fmt.Sprintf("%d more need you", more))
+	}
+	if overview.Watchdog.Failing {
+		broken = append(broken, overview.Watchdog.Detail)
+	}
+	if len(broken) > 0 {
+		n.say("%s: `wireback job status --all`", strings.Join(broken, "; "))
+	}
+}
+
+func (n *news) say(format string, args ...any) { n.lines = append(n.lines, fmt.Sprintf(format, args...)) }
+
+func (n *news) note(err error) { n.failures = errors.Join(n.failures, err) }
+
+func (n *news) isNew(kind, item string) bool {
+	key := text.Key(kind, item)
+	n.current = append(n.current, key)
+	return !slices.Contains(n.told, key)
+}
+
+func (n *news) markTold() {
+	if !slices.Equal(n.told, n.current) {
+		n.note(safefile.Write(n.toldFile(), []byte(strings.Join(n.current, "\n"))))
+	}
+}
+
+func (n *news) toldFile() string { return n.project.Path("told") }
