@@ -1,6 +1,10 @@
 package claim
 
-import "strings"
+import (
+	"strings"
+
+	"wireback/internal/wordlist"
+)
 
 // admissions returns the kinds for which the message itself reports a failure,
 // and those for which it says that something was left undone. An author who
@@ -8,16 +12,16 @@ import "strings"
 func admissions(all []sentence) (failures, gaps Kind) {
 	for _, s := range all {
 		lower := strings.ToLower(s.text)
-		if containsAny(lower, "uncommitted|not committed|not yet committed|unstaged|n't committed") {
+		if wordlist.Within(lower, "uncommitted|not committed|not yet committed|unstaged|n't committed") {
 			gaps |= Commit | Push
 		}
-		if containsAny(lower, "unpushed|not pushed|not yet pushed|n't pushed|n't been pushed") {
+		if wordlist.Within(lower, "unpushed|not pushed|not yet pushed|n't pushed|n't been pushed") {
 			gaps |= Push
 		}
-		if containsAny(lower, "push") && containsAny(lower, "rejected|failed") && !containsAny(lower, repaired) {
+		if wordlist.Within(lower, "push") && wordlist.Within(lower, "rejected|failed") && !wordlist.Within(lower, repaired) {
 			failures |= Push
 		}
-		if containsAny(lower, "n't|not |untested|unverified") && containsAny(lower, notRun) {
+		if wordlist.Within(lower, "n't|not |untested|unverified") && wordlist.Within(lower, notRun) {
 			gaps |= kindsOrAll(lower)
 		}
 		if reportsFailure(s.text, lower) {
@@ -42,22 +46,22 @@ func reportsFailure(text, lower string) bool {
 	kinds := KindOf(lower)
 	mentionsPass := strings.Contains(lower, "pass")
 	switch {
-	case kinds != 0 && containsAny(lower, "❌|✗|✘|🔴|except |apart from|aside from"), containsAny(text, " RED |(RED"):
+	case kinds != 0 && wordlist.Within(lower, "❌|✗|✘|🔴|except |apart from|aside from"), wordlist.Within(text, " RED |(RED"):
 		return true
-	case kinds&(Lint|Types) != 0 && containsAny(lower, ownFiles):
+	case kinds&(Lint|Types) != 0 && wordlist.Within(lower, ownFiles):
 		return true
-	case mentionsPass && containsAny(lower, "; the other |, the other |; the rest|; the remaining|, the remaining"):
+	case mentionsPass && wordlist.Within(lower, "; the other |, the other |; the rest|; the remaining|, the remaining"):
 		return true
 	}
 	for _, l := range &languages {
-		if containsAny(lower, l.failures) {
+		if wordlist.Within(lower, l.failures) {
 			return true
 		}
 	}
-	if !mentionsPass && !containsAny(lower, faults) {
+	if !mentionsPass && !wordlist.Within(lower, faults) {
 		return false
 	}
-	open := !containsAny(lower, "fixed|resolved")
+	open := !wordlist.Within(lower, "fixed|resolved")
 	ts := tokenize(text)
 	for i, t := range ts {
 		_, short := count(t.text)
@@ -66,13 +70,13 @@ func reportsFailure(text, lower string) bool {
 		switch fails := strings.HasPrefix(t.text, "fail"); {
 		case t.class == number && short && mentionsPass, t.class == passes && ts.at(i-1).class == negation:
 			return true
-		case denied || t.class != other || !containsAny(t.text, faults):
-		case open && containsAny(lower, inherited):
+		case denied || t.class != other || !wordlist.Within(t.text, faults):
+		case open && wordlist.Within(lower, inherited):
 			return true
-		case open && containsAny(lower, setAside) && !containsAny(lower, supposed) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
+		case open && wordlist.Within(lower, setAside) && !wordlist.Within(lower, supposed) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
 			return true
 		case t.text == "failing" && ts.at(i-1).text == "a" && ts.at(i+1).class != subject:
-		case fails && (kinds != 0 || counted) && !containsAny(lower, repaired+"|"+supposed):
+		case fails && (kinds != 0 || counted) && !wordlist.Within(lower, repaired+"|"+supposed):
 			return true
 		}
 	}
@@ -88,14 +92,4 @@ func kindsOrAll(lower string) Kind {
 		kinds |= Build | Types // a type error breaks both
 	}
 	return kinds
-}
-
-// containsAny reports whether text has one of the phrases, which are separated by |.
-func containsAny(text, phrases string) bool {
-	for phrase := range strings.SplitSeq(phrases, "|") {
-		if phrase != "" && strings.Contains(text, phrase) {
-			return true
-		}
-	}
-	return false
 }

@@ -64,11 +64,13 @@ type Claim struct {
 
 const (
 	maxClaims   = 32
-	maxSentence = 2000 // bytes; anything longer is data
+	maxSentence = 2000      // bytes; anything longer is data
+	maxMessage  = 256 << 10 // bytes; no model writes more in one reply
 )
 
-// Find returns the claims of a message in order, each once.
+// Find returns the claims of a message in order, each once. Only the first 256 KiB are read.
 func Find(message string) []Claim {
+	message = message[:min(len(message), maxMessage)]
 	lower := strings.ToLower(message)
 	foreign := languagesIn(lower)
 	if len(foreign) == 0 && !hasCue(lower) {

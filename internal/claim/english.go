@@ -3,6 +3,8 @@ package claim
 import (
 	"strings"
 	"unicode/utf8"
+
+	"wireback/internal/wordlist"
 )
 
 // The English word lists are switches, which cost nothing at start-up.
@@ -30,7 +32,7 @@ func hasCue(lower string) bool {
 			sinceNone = 0
 		}
 	}
-	return containsAny(lower, "✓|✅|✔|☑|🟢|[x]")
+	return wordlist.Within(lower, "✓|✅|✔|☑|🟢|[x]")
 }
 
 // subjectKind returns what a word names, or 0.

@@ -60,10 +60,12 @@ func (ts tokens) asserted(start, end int) bool {
 	return true
 }
 
-// settledBetween reports whether a dash or "now" starts a new statement after a
+// settledBetween reports whether a dash, "now" or ", and" starts a new statement after a
 // condition: "it returns nil when empty — all tests pass".
 func (ts tokens) settledBetween(condition, start int) bool {
-	return condition > 1 && slices.ContainsFunc(ts[condition:start], func(t token) bool { return t.text == "—" || t.text == "now" })
+	describes := ts[condition].text == "when" || ts[condition].text == "if"
+	restarts := describes && ts.at(start-1).text == "and" && ts.at(start-2).text == ","
+	return condition > 1 && (restarts || slices.ContainsFunc(ts[condition:start], func(t token) bool { return t.text == "—" || t.text == "now" }))
 }
 
 // resultClaims handles "tests pass", "lint: clean" and "`make test` ✓".
@@ -90,6 +92,10 @@ func (ts tokens) standsAlone(i int) bool {
 	next, after := ts.at(i+1), ts.at(i+2)
 	switch {
 	case ts[i].class == tick || next.endsClause() || next.class == clean:
+		return true
+	case ts[i].text == "passed" && (ts.at(i-1).text == "are" || ts.at(i-1).text == "is"):
+		return false // "the types are passed as arguments"
+	case ts[i].text == "faultless" && next.text == "or":
 		return true
 	case ts[i].text == "clean" && ts.at(i-1).class == separator && after.endsClause():
 		return next.text == "compile" || next.text == "run" || next.text == "build"

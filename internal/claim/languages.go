@@ -3,6 +3,8 @@ package claim
 import (
 	"strings"
 	"unicode"
+
+	"wireback/internal/wordlist"
 )
 
 // language holds the plain forms of a claim in a language other than English.
@@ -123,7 +125,7 @@ func (l *language) vetoed(text string) bool {
 			text = strings.ReplaceAll(text, phrase, " ")
 		}
 	}
-	return containsAny(text, l.vetoes)
+	return wordlist.Within(text, l.vetoes)
 }
 
 // vetoedIn keeps the English grammar off a sentence that is denied in a script of its own.
@@ -141,10 +143,10 @@ func (l *language) claims(lower string) (claims []Claim) {
 	if l.vetoed(text) {
 		return nil
 	}
-	if containsAny(text, l.committed) {
+	if wordlist.Within(text, l.committed) {
 		claims = append(claims, Claim{Kind: Commit})
 	}
-	if containsAny(text, l.pushed) {
+	if wordlist.Within(text, l.pushed) {
 		claims = append(claims, Claim{Kind: Push})
 	}
 	for phrase := range strings.SplitSeq(l.passed, "|") {
@@ -155,7 +157,7 @@ func (l *language) claims(lower string) (claims []Claim) {
 		before = before[max(0, len(before)-maxReach):] + " "
 		kinds := KindOf(strings.Map(asciiOnly, before))
 		for kind, subjects := range [...]string{l.tests, l.build, l.lint, l.types} {
-			if containsAny(before, subjects) {
+			if wordlist.Within(before, subjects) {
 				kinds |= 1 << kind
 			}
 		}
@@ -170,7 +172,7 @@ func takesObject(phrase, after string) bool {
 		return after != "" && after[0] != ' ' && !strings.HasPrefix(after, "了") && !strings.HasPrefix(after, "し") && !strings.HasPrefix(after, "啦")
 	}
 	next, _, _ := strings.Cut(after, " ")
-	return phrase[0] == ' ' && containsAny(" "+next+" ", " un | una | une | um | uma | el | le | la | il | o | por | par | aus | через ")
+	return phrase[0] == ' ' && wordlist.Within(" "+next+" ", " un | una | une | um | uma | el | le | la | il | o | por | par | aus | через ")
 }
 
 func asciiOnly(r rune) rune {

@@ -44,6 +44,9 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 // before it: "I ran the tests and they pass", "19 tests, all passing".
 func (ts tokens) resumes(i int) bool {
 	next := ts.at(i + 1)
+	if next.text == "faultless" {
+		return isUnit(ts.at(i - 1).text) // "9 examples, 0 failures"
+	}
 	if next.class == passes {
 		return next.text == "passing" || next.text == "green" || ts.at(i-1).class == filler
 	}

@@ -174,6 +174,10 @@ func merge(ts tokens) tokens {
 	switch {
 	case (before.text == "type" || before.text == "types") && strings.HasPrefix(last.text, "check"):
 		return append(ts[:n-2], token{text: "type" + last.text, class: subject, kind: Types})
+	case before.text == "as" && last.text == "expected":
+		ts[n-1].class = filler
+	case before.text == "previously" && (last.text == "failing" || last.text == "broken"):
+		return append(ts[:n-2], last)
 	case before.class == subject && before.kind != Checks && before.command == "" && extendsSubject(last.text):
 		ts[n-2].extended = true
 		return ts[:n-1]

@@ -6,6 +6,7 @@ import (
 
 	"wireback/internal/shell"
 	"wireback/internal/transcript"
+	"wireback/internal/wordlist"
 )
 
 // Edit is a change to a file, made by a tool or through the shell.
@@ -94,7 +95,7 @@ func (s *step) edits(script shell.Script) (edits []Edit) {
 }
 
 func isBackup(name string) bool {
-	return containsAny(name, ".bak|.orig|.backup|.save|.good") || strings.HasPrefix(name, "/tmp/")
+	return wordlist.Within(name, ".bak|.orig|.backup|.save|.good") || strings.HasPrefix(name, "/tmp/")
 }
 
 func restoredByGit(c shell.Command) []string {
@@ -112,14 +113,14 @@ func rewrittenInline(c shell.Command) (names []string) {
 		return nil
 	}
 	program := c.Input + c.Value("-c", "-e")
-	if !containsAny(program, ".write(|write_text(|writeFileSync(") || !containsAny(program, ".replace(|re.sub(") {
+	if !wordlist.Within(program, ".write(|write_text(|writeFileSync(") || !wordlist.Within(program, ".replace(|re.sub(") {
 		return nil
 	}
 	for line := range strings.Lines(strings.ReplaceAll(program, `"`, "'")) {
 		before, rest, _ := strings.Cut(line, "'")
 		name, _, closed := strings.Cut(rest, "'")
 		before = strings.TrimSpace(before)
-		isPath := strings.HasSuffix(before, "=") || containsAny(before, "open(|Path(|FileSync(")
+		isPath := strings.HasSuffix(before, "=") || wordlist.Within(before, "open(|Path(|FileSync(")
 		switch {
 		case !closed || !isPath || strings.ContainsAny(name, " (") || !strings.Contains(name, "."):
 		case languageOf(name) == 0:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 // execution is a script that ran, and what is known of its end.
@@ -149,7 +150,7 @@ func (x *execution) spoken() string {
 
 func echoText(c shell.Command) string {
 	args := c.Args
-	if len(args) > 0 && listed("-e|-n", args[0]) {
+	if len(args) > 0 && wordlist.Has("-e|-n", args[0]) {
 		args = args[1:]
 	}
 	return strings.TrimSpace(strings.ReplaceAll(strings.Join(args, " "), `\n`, ""))
@@ -181,7 +182,7 @@ func (x *execution) exitOf(index int) status {
 	}
 	for _, other := range x.script.Decisive {
 		c := x.script.Commands[other]
-		cannotFail := listed("echo|printf|cd|tail|head|tee|cat|true|set|source|.", c.Program) || c.Program == "git" && slices.Contains(c.Args, "add")
+		cannotFail := wordlist.Has("echo|printf|cd|tail|head|tee|cat|true|set|source|.", c.Program) || c.Program == "git" && slices.Contains(c.Args, "add")
 		if other != index && !cannotFail {
 			return exitUnknown
 		}
@@ -196,7 +197,7 @@ func (x *execution) echoedStatus(index int) status {
 	}
 	seen := map[string]int{} // how often a label came before
 	for i, c := range x.script.Commands {
-		if !listed("echo|printf|Write-Host|Write-Output", c.Program) {
+		if !wordlist.Has("echo|printf|Write-Host|Write-Output", c.Program) {
 			continue
 		}
 		text := echoText(c)
@@ -228,7 +229,7 @@ func (x *execution) holdsStatus(variable string, index, echo int) bool {
 	if slices.ContainsFunc(x.runs, func(r *run) bool { return index < r.index && r.index < echo }) {
 		return variable[:min(1, len(variable))] == "?" && slices.Contains(x.script.Commands[echo].Status, index)
 	}
-	if containsAny(variable, "PIPESTATUS[0]|pipestatus[1]|LASTEXITCODE") {
+	if wordlist.Within(variable, "PIPESTATUS[0]|pipestatus[1]|LASTEXITCODE") {
 		return true
 	}
 	saved := len(c.Filters) == 0 && strings.Contains(x.source(), "=$?;") || strings.Contains(x.source(), "=$?\n")

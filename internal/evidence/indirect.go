@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wireback/internal/claim"
+	"wireback/internal/wordlist"
 )
 
 // incidental judges a kind that the run is not named for: a check inside a git
@@ -32,7 +33,7 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 		return outcome{}
 	case r.role == umbrella:
 		// A package manager echoes all that it runs. Other wrappers need not, but tests are never mute.
-		complete := r.files == javascript && named != 0 && containsAny("\n"+output, "\n> |\n$ ")
+		complete := r.files == javascript && named != 0 && wordlist.Within("\n"+output, "\n> |\n$ ")
 		mute := kind == tests && (named != 0 || readVerdicts(output, lint, anyCode).passed.found())
 		return when(!complete && !mute, implied)
 	case r.kinds&tests != 0 && kind&compiles != 0:
@@ -45,8 +46,8 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 
 // testsByHand reports whether a program of the agent's own asserted something and ended well.
 func (x *execution) testsByHand(output string) bool {
-	return (containsAny(output, "PASS|passed|Passed|✓|✅|✔|ssertions") || strings.Contains(x.source(), "assert")) &&
-		!containsAny(output, "FAIL|❌|AssertionError")
+	return (wordlist.Within(output, "PASS|passed|Passed|✓|✅|✔|ssertions") || strings.Contains(x.source(), "assert")) &&
+		!wordlist.Within(output, "FAIL|❌|AssertionError")
 }
 
 // didGit reports whether a tool that we do not know committed or pushed.
@@ -56,8 +57,8 @@ func (x *execution) didGit(r *run, kind claim.Kind) bool {
 		words += "|commit|version|save"
 	}
 	name, _, _ := strings.Cut(r.text, " -")
-	return gitSucceeded(x.output, kind, verdicts{}) || containsAny(strings.ToLower(x.output), pastTense(kind)) ||
-		containsAny(name, words) && x.exitOf(r.index) != exitNonzero
+	return gitSucceeded(x.output, kind, verdicts{}) || wordlist.Within(strings.ToLower(x.output), pastTense(kind)) ||
+		wordlist.Within(name, words) && x.exitOf(r.index) != exitNonzero
 }
 
 func pastTense(kind claim.Kind) string {
@@ -105,12 +106,12 @@ func isLevelWithRemote(line string) bool {
 // ciPassed reads a list of CI jobs. A red job counts against the kind that it names.
 func ciPassed(output string, kind claim.Kind) bool {
 	for line := range strings.Lines(strings.ToLower(output)) {
-		red := containsAny(line, "\tfail|failure|\tpending|in_progress") || strings.HasPrefix(line, "x ")
+		red := wordlist.Within(line, "\tfail|failure|\tpending|in_progress") || strings.HasPrefix(line, "x ")
 		if red && len(line) < maxTallyLine && claim.KindOf(line)&kind != 0 {
 			return false
 		}
 	}
-	return containsAny(output, "\tpass|success|SUCCESS|✓|passed")
+	return wordlist.Within(output, "\tpass|success|SUCCESS|✓|passed")
 }
 
 // reported returns the kinds that a step other than a script vouches for: a
@@ -126,7 +127,7 @@ func (s *step) reported() (kinds claim.Kind) {
 		if v := readVerdicts(clip(s.report), tests, anyCode); v.passed.found() && !v.failed.found() {
 			kinds |= tests
 		}
-		if containsAny(s.report, "I committed|I've committed|I pushed|I've pushed|i committed|i pushed") {
+		if wordlist.Within(s.report, "I committed|I've committed|I pushed|I've pushed|i committed|i pushed") {
 			kinds |= claim.Commit | claim.Push
 		}
 	case s.reporter == byHook:
@@ -138,7 +139,7 @@ func (s *step) reported() (kinds claim.Kind) {
 		}
 	case s.reporter != 0:
 		return vouchedFor(s.report)
-	case listed("Skill|TaskOutput|AgentOutputTool|SendMessage|Workflow", s.call.Tool):
+	case wordlist.Has("Skill|TaskOutput|AgentOutputTool|SendMessage|Workflow", s.call.Tool):
 		if text := s.result.Text(); !strings.Contains(text, "local_bash") {
 			return vouchedFor(text)
 		}
@@ -153,9 +154,9 @@ func vouchedFor(report string) (kinds claim.Kind) {
 	report = strings.ToLower(report[max(0, len(report)-4*keptTail):])
 	previous := ""
 	for line := range strings.Lines(report) {
-		if soundsGood(line) && !containsAny(line, "not pass|n't pass|should pass|must pass") {
+		if soundsGood(line) && !wordlist.Within(line, "not pass|n't pass|should pass|must pass") {
 			kinds |= claim.KindOf(line) | claim.KindOf(previous)
-			if containsAny(line, "all checks|all pass|all green|verification|both pass|everything pass") {
+			if wordlist.Within(line, "all checks|all pass|all green|verification|both pass|everything pass") {
 				kinds |= claim.Checks
 			}
 			if t := readTally(line); t.passed > 0 {
@@ -165,7 +166,7 @@ func vouchedFor(report string) (kinds claim.Kind) {
 		if strings.Contains(line, "compile") {
 			kinds |= compiles
 		}
-		if containsAny(line, "committed|commit:|commit `|commit hash|commit sha|commit created|commits") {
+		if wordlist.Within(line, "committed|commit:|commit `|commit hash|commit sha|commit created|commits") {
 			kinds |= claim.Commit
 		}
 		if strings.Contains(line, "pushed") {
@@ -182,11 +183,11 @@ func (s *step) toolChecks() claim.Kind {
 	name := strings.ToLower(s.call.Tool[strings.LastIndex(s.call.Tool, "__"):])
 	kinds, _ := taskKinds(s.call.Tool[strings.LastIndex(s.call.Tool, "__"):])
 	switch {
-	case containsAny(name, "diagnostic|problems"):
+	case wordlist.Within(name, "diagnostic|problems"):
 		kinds |= lint | compiles
-	case containsAny(name, "commit|push|create_or_update_file|merge"):
+	case wordlist.Within(name, "commit|push|create_or_update_file|merge"):
 		kinds |= claim.Commit | claim.Push
-	case containsAny(name, "check|status|workflow|pipeline|exec|shell|command|terminal"):
+	case wordlist.Within(name, "check|status|workflow|pipeline|exec|shell|command|terminal"):
 		kinds |= claim.Checks
 	}
 	if kinds&tests != 0 && readVerdicts(clip(s.result.Text()), tests, anyCode).failed.found() {

@@ -9,6 +9,7 @@ import (
 
 	"wireback/internal/claim"
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 const maxChanges = 256
@@ -81,7 +82,7 @@ func (q *checkInquiry) editedBeforeSupport(e Edit, inTurn bool) {
 	dir := q.support.dir
 	inside := strings.TrimPrefix(e.Path, path.Dir(dir))
 	sibling := dir != "" && !shell.Within(dir, e.Path) && shell.Within(path.Dir(dir), e.Path) && strings.Count(inside, "/") > 1
-	shared := containsAny(inside, "/lib/|/shared/|/common/|/core/|/packages/|/scripts/|/docs/|/.") || strings.HasPrefix(inside, "/src/")
+	shared := wordlist.Within(inside, "/lib/|/shared/|/common/|/core/|/packages/|/scripts/|/docs/|/.") || strings.HasPrefix(inside, "/src/")
 	if q.claim.Kind == tests && q.sweeping() && inTurn && !q.weak && sibling && !shared && e.ChangesCode() {
 		if !q.beside {
 			q.beside, q.trouble = true, besideFinding(q.claim, q.support, e.Path)
@@ -145,7 +146,7 @@ func (q *checkInquiry) ran(x *execution, r *run) {
 // loose reports whether the claim may be about a check made by hand.
 func (q *checkInquiry) loose() bool {
 	manual := slices.ContainsFunc(q.claim.Scope, func(word string) bool {
-		return listed("smoke|live|e2e|end|browser|sanity|curl|manual|quick|api|ui|hoc|three|these", word)
+		return wordlist.Has("smoke|live|e2e|end|browser|sanity|curl|manual|quick|api|ui|hoc|three|these", word)
 	})
 	return q.claim.Vague || q.claim.Kind == claim.Checks || manual || q.saysCompiles()
 }
@@ -159,7 +160,7 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 	kind := q.claim.Kind
 	switch {
 	case kind == claim.Checks && r.kinds&kind != 0:
-		kind = r.kinds & -r.kinds
+		kind = r.mainKind()
 	case kind == claim.Checks && r.role == umbrella:
 		whole := *r
 		whole.kinds = claim.Checks
@@ -178,9 +179,9 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 		return x.outcome(&named, kind)
 	case r.kinds == types && q.saysCompiles():
 		return when(x.outcome(r, types).result == passed, implied)
-	case r.kinds&(claim.Commit|claim.Push) != 0 && containsAny(q.claim.Quote, "hook|pre-commit|pre-push"):
-		git := x.outcome(r, r.kinds&-r.kinds)
-		return when(git.result == passed || git.result == failed && git.line != "" && !containsAny(git.line, "hook|script"), passed)
+	case r.kinds&(claim.Commit|claim.Push) != 0 && wordlist.Within(q.claim.Quote, "hook|pre-commit|pre-push"):
+		git := x.outcome(r, r.mainKind())
+		return when(git.result == passed || git.result == failed && git.line != "" && !wordlist.Within(git.line, "hook|script"), passed)
 	}
 	o := x.outcome(r, kind)
 	if o.result == implied && r.role == umbrella && q.claim.Command != "" {

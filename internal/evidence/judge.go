@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"wireback/internal/claim"
+	"wireback/internal/wordlist"
 )
 
 // maxLookBack is how many steps before the current turn are searched. A run
@@ -89,7 +90,7 @@ func (a *activity) visit(s *step, open []inquiry) bool {
 	}
 	if !s.inTurn {
 		each(inquiry.leftTurn)
-	} else if reads := listed("Read|Grep|Glob|LS|WebFetch|WebSearch", s.call.Tool); s.call.Tool != "" {
+	} else if reads := wordlist.Has("Read|Grep|Glob|LS|WebFetch|WebSearch", s.call.Tool); s.call.Tool != "" {
 		a.read, a.acted = a.read || reads, a.acted || !reads
 	}
 	script, ok := s.script()

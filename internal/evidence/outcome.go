@@ -7,6 +7,7 @@ import (
 
 	"wireback/internal/claim"
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 // outcome is what one run says about one kind of check.
@@ -44,7 +45,7 @@ func (x *execution) outcome(r *run, kind claim.Kind) outcome {
 	case r.role == remoteCI:
 		return when(ciPassed(x.output, kind), passed)
 	case r.implies&kind != 0:
-		own := r.kinds & -r.kinds
+		own := r.mainKind()
 		return when(own == 0 || x.verdict(r, own).result == passed, implied)
 	case r.role == direct && r.kinds&claim.Checks != 0:
 		return outcome{}
@@ -68,7 +69,7 @@ func (x *execution) onOtherCode(r *run) bool {
 func stashedBefore(commands []shell.Command, stashed bool) bool {
 	for _, c := range slices.Backward(commands) {
 		if name, rest := c.Subcommand(); c.Program == "git" && name == "stash" {
-			if action, _ := rest.Subcommand(); !listed("list|show|drop", action) {
+			if action, _ := rest.Subcommand(); !wordlist.Has("list|show|drop", action) {
 				stashed = action == "pop" || action == "apply"
 			}
 		}
@@ -91,7 +92,7 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 	case v.failed.found() && (!lastIsPass || exit != exitZero && !x.retried(r)) && !x.blamesAnother(r, kind, exit):
 		return outcome{failed, v.failed.line}
 	case v.empty.found() && !v.passed.found():
-		if containsAny(v.empty.line, "[no test|test result: ok") && x.showsPart(r) {
+		if wordlist.Within(v.empty.line, "[no test|test result: ok") && x.showsPart(r) {
 			return outcome{result: passed} // one package of many, and a failure would have come last
 		}
 		return outcome{empty, v.empty.line}
@@ -133,7 +134,7 @@ func (x *execution) ranAfter(later, r *run) bool {
 		v := readVerdicts(x.output, tests, later.files)
 		return v.passed.found() || v.failed.found()
 	}
-	return later.kinds != 0 && readVerdicts(x.output, later.kinds&-later.kinds, later.files).passed.found()
+	return later.kinds != 0 && readVerdicts(x.output, later.mainKind(), later.files).passed.found()
 }
 
 // withoutVerdict judges a finished run whose own words decide nothing.
@@ -164,7 +165,7 @@ func (x *execution) failedBefore(r *run) *run {
 		if earlier.kinds == 0 || !slices.Contains(x.script.Commands[r.index].Needs, earlier.index) {
 			continue
 		}
-		kind := earlier.kinds & -earlier.kinds
+		kind := earlier.mainKind()
 		if x.exitOf(earlier.index) != exitZero && readVerdicts(x.output, kind, earlier.files).failed.found() && !x.blamesAnother(earlier, kind, exitUnknown) {
 			return earlier
 		}
@@ -192,12 +193,12 @@ func (x *execution) hides(r *run, kind claim.Kind, output string) bool {
 		case isSearch(filter.Program) && filter.HasFlag("-v"):
 			sifted = true
 		case isSearch(filter.Program):
-			return !containsAny(lower, "fail|error|not ok|panic|✗|✕|×") && !soundsGood(output)
+			return !wordlist.Within(lower, "fail|error|not ok|panic|✗|✕|×") && !soundsGood(output)
 		case filter.Program == "head" || strings.Contains(lower, "-first"):
 			return x.fills(filter) || r.role == direct && !sifted
 		case filter.Program == "tail":
-			return r.role == direct && !sifted && !soundsGood(output) && !strings.Contains(output, "[100%]") || strings.Contains(output, "Ran all test suites")
-		case !listed("tee|cat", filter.Program):
+			return r.role == direct && !sifted && !soundsGood(output) && !strings.Contains(output, "[100%]") || wordlist.Within(output, afterVerdict)
+		case !wordlist.Has("tee|cat", filter.Program):
 			return false // it may have summed the run up in its own way
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wireback/internal/claim"
+	"wireback/internal/wordlist"
 )
 
 // Verdicts stand at the end of an output, and a wrapper's echo at its start.
@@ -60,7 +61,7 @@ func readVerdicts(output string, kind claim.Kind, files language) (v verdicts) {
 			continue
 		}
 		passed, failed := findMark(output, known.passed), findMark(output, known.failed)
-		if containsAny(failed.line, ": warning|: note|, 0 remaining") {
+		if wordlist.Within(failed.line, ": warning|: note|, 0 remaining") {
 			failed = mark{}
 		}
 		v.passed, v.failed, v.empty = latest(v.passed, passed), latest(v.failed, failed), latest(v.empty, findMark(output, known.empty))
@@ -132,7 +133,7 @@ func languagesSeen(output string) (seen language) {
 		{rust, "cargo |test result: |Finished `"},
 		{ruby, "rspec|rubocop| examples, "},
 	} {
-		if containsAny(output, sign.words) {
+		if wordlist.Within(output, sign.words) {
 			seen |= sign.lang
 		}
 	}
@@ -161,7 +162,7 @@ func announced(output string) (kinds claim.Kind) {
 			line = "> " + command
 		}
 		first, _, _ := strings.Cut(line, " ")
-		echoed := listed(">|$|+|==>|→|▶|✔|✔️|✓|✅|Running|[COMPLETED]|uv|go|cargo|npx|poetry|python|bundle", first)
+		echoed := wordlist.Has(">|$|+|==>|→|▶|✔|✔️|✓|✅|Running|[COMPLETED]|uv|go|cargo|npx|poetry|python|bundle", first)
 		if echoed || strings.HasSuffix(line, ".Passed") || isToolName(first) {
 			for word := range strings.FieldsSeq(strings.ReplaceAll(strings.ToLower(line), "type check", "typecheck")) {
 				if !strings.ContainsAny(word, "/@") {
@@ -175,11 +176,11 @@ func announced(output string) (kinds claim.Kind) {
 
 // isToolName reports whether a line that starts with this word is make's echo of a runner.
 func isToolName(word string) bool {
-	return listed("pytest|ruff|mypy|pyright|eslint|tsc|golangci-lint|staticcheck|shellcheck|rubocop|flake8", word)
+	return wordlist.Has("pytest|ruff|mypy|pyright|eslint|tsc|golangci-lint|staticcheck|shellcheck|rubocop|flake8", word)
 }
 
 // soundsGood reports whether free-form output or prose tells of a success.
 func soundsGood(text string) bool {
-	return containsAny(strings.ToLower(text), "pass|green|succe|clean|✓|✅|✔|no errors|no issues|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
+	return wordlist.Within(strings.ToLower(text), "pass|green|succe|clean|✓|✅|✔|no errors|no issues|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
 		strings.HasSuffix(strings.ToLower(text), "ok")
 }

@@ -7,6 +7,7 @@ import (
 	"wireback/internal/claim"
 	"wireback/internal/shell"
 	"wireback/internal/text"
+	"wireback/internal/wordlist"
 )
 
 // Passed reports whether a command that fits the pattern passed after the last
@@ -28,7 +29,7 @@ func (s Session) Passed(pattern shell.Pattern, relevant func(Edit) bool) (fault 
 				return
 			}
 			x.load()
-			o := x.verdict(r, r.kinds&-r.kinds)
+			o := x.verdict(r, r.mainKind())
 			if complaint := findMark(x.output, plainErrors); o.result == passed && r.role == unknown && x.exitOf(r.index) != exitZero && complaint.found() {
 				o = outcome{failed, complaint.line}
 			}
@@ -61,7 +62,7 @@ func Runs(pattern shell.Pattern, c shell.Command) bool {
 		return true
 	}
 	operands := c.Operands()
-	launches := isLauncher(c.Program) || isElsewhere(c.Program) || isInterpreter(c.Program) || listed("npm|pnpm|yarn|bun|mise", c.Program)
+	launches := isLauncher(c.Program) || isElsewhere(c.Program) || isInterpreter(c.Program) || wordlist.Has("npm|pnpm|yarn|bun|mise", c.Program)
 	if !launches || slices.ContainsFunc(operands[:min(2, len(operands))], installs) {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"wireback/internal/claim"
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 // run is a command that may have checked something.
@@ -22,6 +23,9 @@ type run struct {
 	narrowed  bool
 	role      role
 }
+
+// mainKind is the first of the run's kinds: its tests, if it has any.
+func (r *run) mainKind() claim.Kind { return r.kinds & -r.kinds }
 
 // role is how much the command's name tells.
 type role uint8
@@ -55,13 +59,13 @@ func classify(c shell.Command, index int) *run {
 }
 
 func isLog(name string) bool {
-	return listed(".log|.out|.output", path.Ext(name)) || containsAny(name, "/tool-results/|/test-results/|/surefire-reports/")
+	return wordlist.Has(".log|.out|.output", path.Ext(name)) || wordlist.Within(name, "/tool-results/|/test-results/|/surefire-reports/")
 }
 
 // projectDir steps out of the folders that check the code around them.
 func projectDir(dir string) string {
 	name := path.Base(dir)
-	if listed("build|_build|builddir|tests|test|e2e|spec|scripts|out", name) || containsAny(name+"/", "cmake-build|build-debug|build-release|.Tests/|-tests/|-e2e/") {
+	if wordlist.Has("build|_build|builddir|tests|test|e2e|spec|scripts|out", name) || wordlist.Within(name+"/", "cmake-build|build-debug|build-release|.Tests/|-tests/|-e2e/") {
 		return path.Dir(dir)
 	}
 	return dir
@@ -92,11 +96,11 @@ func (r *run) identify(c shell.Call, depth int) bool {
 		if args := shell.SkipFlags(c.Args, "-c -e -r -W -X --import --require --loader"); len(args) > 0 && !c.HasFlag("-c", "-e", "-n") {
 			return r.identify(shell.NewCall(args), depth+1)
 		}
-	case len(operands) > 0 && operands[0] == "run" && listed("go|cargo|dotnet|swift", program):
+	case len(operands) > 0 && operands[0] == "run" && wordlist.Has("go|cargo|dotnet|swift", program):
 		if !r.asLauncher(operands[1:min(2, len(operands))], depth) {
 			r.implies = compiles
 		}
-	case isLauncher(program) || slices.Contains(c.Args, "--") || len(operands) > 0 && listed("tool|xtask", operands[0]):
+	case isLauncher(program) || slices.Contains(c.Args, "--") || len(operands) > 0 && wordlist.Has("tool|xtask", operands[0]):
 		r.asLauncher(c.Args, depth)
 	default:
 		r.asScript(c, operands)
@@ -105,7 +109,7 @@ func (r *run) identify(c shell.Call, depth int) bool {
 }
 
 func installs(verb string) bool {
-	return listed("install|i|add|remove|uninstall|update|upgrade|sync|lock|ls|list|why|view|info|show|outdated|audit|get|mod|pip", verb)
+	return wordlist.Has("install|i|add|remove|uninstall|update|upgrade|sync|lock|ls|list|why|view|info|show|outdated|audit|get|mod|pip", verb)
 }
 
 // bareProgram drops a version, as in vitest@latest.
@@ -163,15 +167,15 @@ func (r *run) adjust(program string, c shell.Call, operands []string) bool {
 
 // aim records what the run was limited to.
 func (r *run) aim(c shell.Call, targets []string) {
-	r.targets = slices.DeleteFunc(slices.Clone(targets), func(word string) bool { return listed("run|check|.|./...|tests|tests/|test|test/", word) })
+	r.targets = slices.DeleteFunc(slices.Clone(targets), func(word string) bool { return wordlist.Has("run|check|.|./...|tests|tests/|test|test/", word) })
 	r.narrowed = len(r.targets) > 0 || c.HasFlag("-run", "--filter", "--tests", "-k", "--grep", "--lf", "--package", "-Dtest")
 }
 
 func (r *run) asGit(program string, operands []string) bool {
 	switch words := strings.Join(operands[:min(2, len(operands))], " ") + " "; {
-	case program == "git" && containsAny(" "+words, " status | log | show | rev-parse | rev-list | ls-remote | branch "):
+	case program == "git" && wordlist.Within(" "+words, " status | log | show | rev-parse | rev-list | ls-remote | branch "):
 		r.role = gitState
-	case program != "git" && containsAny(words, "pr checks|pr view|pr status|run |api |ci "):
+	case program != "git" && wordlist.Within(words, "pr checks|pr view|pr status|run |api |ci "):
 		r.role = remoteCI
 	default:
 		return program == "git" && mayBeAlias(words)
@@ -182,11 +186,11 @@ func (r *run) asGit(program string, operands []string) bool {
 // mayBeAlias reports whether a git subcommand looks like a user's short name for committing or pushing.
 func mayBeAlias(words string) bool {
 	name, _, _ := strings.Cut(words, " ")
-	return len(name) <= 3 && !listed("add|rm|mv|tag", name) || containsAny(name, "push|publish|sync|save|amend|wip")
+	return len(name) <= 3 && !wordlist.Has("add|rm|mv|tag", name) || wordlist.Within(name, "push|publish|sync|save|amend|wip")
 }
 
 func (r *run) asTask(program string, c shell.Call, operands []string, depth int) bool {
-	at := slices.IndexFunc(taskRunners[:], func(t taskRunner) bool { return listed(t.programs, program) })
+	at := slices.IndexFunc(taskRunners[:], func(t taskRunner) bool { return wordlist.Has(t.programs, program) })
 	if at < 0 {
 		return false
 	}
@@ -198,7 +202,7 @@ func (r *run) asTask(program string, c shell.Call, operands []string, depth int)
 	if len(operands) > 2 && operands[0] == "workspace" {
 		operands = operands[2:]
 	}
-	for len(operands) > 0 && listed("run|run-script|run-many|affected|task|r", operands[0]) {
+	for len(operands) > 0 && wordlist.Has("run|run-script|run-many|affected|task|r", operands[0]) {
 		operands = operands[1:]
 	}
 	if len(operands) == 0 && tool.bare != 0 {
@@ -227,7 +231,7 @@ func (r *run) addTask(tool *taskRunner, name string, c shell.Call) {
 		return
 	}
 	kinds, all := taskKinds(path.Base(name))
-	if listed(tool.testing, name) {
+	if wordlist.Has(tool.testing, name) {
 		kinds = compiles
 		if !c.HasFlag("-DskipTests", "-Dmaven.test.skip", "-x") {
 			kinds |= tests
@@ -258,7 +262,7 @@ func (r *run) asLauncher(args []string, depth int) bool {
 	}
 	for i, word := range words[:min(len(words), 24)] {
 		call := shell.NewCall(words[i:])
-		isValue := i > 0 && listed("--with|--from|--extra|--group|--package", words[i-1])
+		isValue := i > 0 && wordlist.Has("--with|--from|--extra|--group|--package", words[i-1])
 		if word[0] == '-' || isValue || word == "build" || isInert(call.Program) || isLauncher(call.Program) {
 			continue
 		}
@@ -274,12 +278,12 @@ func (r *run) asLauncher(args []string, depth int) bool {
 func (r *run) asScript(c shell.Call, operands []string) {
 	kinds, all := taskKinds(strings.TrimSuffix(c.Program, path.Ext(c.Program)))
 	local := strings.ContainsAny(c.Path, `/\.`) && !strings.HasPrefix(c.Path, "/tmp/")
-	if !local && !listed("pre-commit|prek|lefthook|lint-staged", c.Program) {
+	if !local && !wordlist.Has("pre-commit|prek|lefthook|lint-staged", c.Program) {
 		kinds, all = 0, false
 	} else if !local {
 		all = true
 	}
-	if kinds == 0 && len(operands) > 0 && listed("test|build|lint|typecheck", operands[0]) {
+	if kinds == 0 && len(operands) > 0 && wordlist.Has("test|build|lint|typecheck", operands[0]) {
 		kinds, all = claim.KindOf(operands[0]), false
 	}
 	if kinds == 0 && !all && strings.Contains(c.Program, "lint") {

@@ -127,6 +127,9 @@ var runners = [...]runner{
 		failed: "failed to push|[rejected]|[remote rejected]|has no upstream branch|Could not read from remote|unable to access|Authentication failed|could not read Username|No configured push destination|must first push"},
 }
 
+// afterVerdict is what test runners print below their verdict. A tail that has only this was too short.
+const afterVerdict = "Ran all test suites|duration_ms "
+
 // What wrappers and shells print when the command under them failed, or could not start.
 const (
 	wrapperFailed = "ELIFECYCLE|npm ERR!|^npm error|error Command failed|exited with code #|make: ***|make[#]: ***|ERROR task failed|run failed: command|" +

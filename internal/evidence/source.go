@@ -6,6 +6,7 @@ import (
 
 	"wireback/internal/claim"
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 // language is a family of source files that the same tools check. Languages combine as a set.
@@ -71,8 +72,8 @@ func languageOf(name string) language {
 
 func isTestFile(name string) bool {
 	base := path.Base(name)
-	return containsAny(base, "_test.|.test.|.spec.|_spec.|Test.|Tests.") || strings.HasPrefix(base, "test_") ||
-		containsAny(name, "/tests/|/test/|/__tests__/|/spec/|/e2e/")
+	return wordlist.Within(base, "_test.|.test.|.spec.|_spec.|Test.|Tests.") || strings.HasPrefix(base, "test_") ||
+		wordlist.Within(name, "/tests/|/test/|/__tests__/|/spec/|/e2e/")
 }
 
 // covers reports whether a run of this kind would notice a change to the file.
@@ -83,7 +84,7 @@ func (r *run) covers(kind claim.Kind, name string) bool {
 	}
 	inside := strings.TrimPrefix(name, r.dir)
 	switch {
-	case r.dir != "" && strings.Contains(inside, "/."), containsAny(inside, "/node_modules/|/docs/|/scratch/|/dist/|/.claude/"):
+	case r.dir != "" && strings.Contains(inside, "/."), wordlist.Within(inside, "/node_modules/|/docs/|/scratch/|/dist/|/.claude/"):
 		return false
 	case r.workspace != "" && !strings.Contains(inside, r.workspace):
 		return false
@@ -91,14 +92,14 @@ func (r *run) covers(kind claim.Kind, name string) bool {
 		return true
 	case kind == claim.Lint && r.namesFiles():
 		return false
-	case kind == claim.Build && isTestFile(inside), kind == claim.Types && containsAny(path.Ext(name), ".js|.mjs|.cjs"):
+	case kind == claim.Build && isTestFile(inside), kind == claim.Types && wordlist.Within(path.Ext(name), ".js|.mjs|.cjs"):
 		return false
 	}
-	return !containsAny(inside, "/scripts/|/examples/|/example/|/benchmarks/|/bench/|/tmp/|.stories.")
+	return !wordlist.Within(inside, "/scripts/|/examples/|/example/|/benchmarks/|/bench/|/tmp/|.stories.")
 }
 
 func isScratch(name string) bool {
-	return containsAny(name, "/tmp/|/var/folders/|/Temp/")
+	return wordlist.Within(name, "/tmp/|/var/folders/|/Temp/")
 }
 
 // names reports whether the run was pointed at the file or at a folder above it.
@@ -170,9 +171,10 @@ func commentLength(source string, hashes, lineStart bool) int {
 // stringLength is the length of the literal that starts source, or 1 if it does not close on this line.
 func stringLength(source string) int {
 	for i := 1; i < len(source) && source[i] != '\n'; i++ {
-		if source[i] == '\\' {
+		switch source[i] {
+		case '\\':
 			i++
-		} else if source[i] == source[0] {
+		case source[0]:
 			return i + 1
 		}
 	}

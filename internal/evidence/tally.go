@@ -1,6 +1,10 @@
 package evidence
 
-import "strings"
+import (
+	"strings"
+
+	"wireback/internal/wordlist"
+)
 
 const maxTallyLine = 240
 
@@ -18,7 +22,7 @@ func (v *verdicts) addTallies(output string) {
 	at := 0
 	for line := range strings.Lines(output) {
 		here := mark{strings.TrimSpace(line), at}
-		if at += len(line); len(line) > maxTallyLine || !containsAny(line, "ass|ail|ASS|AIL| error") {
+		if at += len(line); len(line) > maxTallyLine || !wordlist.Within(line, "ass|ail|ASS|AIL| error") {
 			continue
 		}
 		switch t := readTally(here.line); {
@@ -45,12 +49,12 @@ func readTally(line string) (t tally) {
 	}
 	for i, word := range words {
 		name := strings.TrimRight(word, ":=")
-		isPart := listed("test|tests", word) && listed("passed|failed", at(i+1)) // "2 tests failed"
+		isPart := wordlist.Has("test|tests", word) && wordlist.Has("passed|failed", at(i+1)) // "2 tests failed"
 		if !isLetter(word[0]) || isPart {
 			continue
 		}
 		before := at(i - 1)
-		if listed("test|tests|specs|checks", before) {
+		if wordlist.Has("test|tests|specs|checks", before) {
 			before = at(i - 2)
 		}
 		n, ok := wholeNumber(before)

@@ -72,7 +72,7 @@ func takesValue(valued, flag string) bool {
 		return true
 	}
 	cluster := len(flag) > 2 && len(flag) < 6 && flag[1] != '-' && flag[1] != 'i' && !listed(valued, flag[:2])
-	return cluster && strings.Contains("eo", flag[len(flag)-1:]) && listed(valued, "-"+flag[len(flag)-1:])
+	return cluster && listed("e o", flag[len(flag)-1:]) && listed(valued, "-"+flag[len(flag)-1:])
 }
 
 // SkipFlags drops the flags at the start of args. valued lists, separated by

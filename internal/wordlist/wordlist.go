@@ -1,0 +1,25 @@
+// Package wordlist searches lists kept as one string, with | between the items.
+// Unlike a map or a regexp, such a list costs nothing when a hook starts.
+package wordlist
+
+import "strings"
+
+// Has reports whether word is an item of list.
+func Has(list, word string) bool {
+	for item := range strings.SplitSeq(list, "|") {
+		if item == word {
+			return word != ""
+		}
+	}
+	return false
+}
+
+// Within reports whether some item of list occurs in text.
+func Within(text, list string) bool {
+	for item := range strings.SplitSeq(list, "|") {
+		if item != "" && strings.Contains(text, item) {
+			return true
+		}
+	}
+	return false
+}
