@@ -49,8 +49,6 @@ type Check struct {
 	Live bool
 	// ReadsPast is set if the verdict can change once the transcript catches up.
 	ReadsPast bool
-	// ReadsPrompt is set if the user's prompt can waive the check.
-	ReadsPrompt bool
 	// NeedsWholeTurn is set if a lagging transcript can hide the check's trigger.
 	NeedsWholeTurn bool
 

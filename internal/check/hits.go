@@ -33,6 +33,9 @@ func (h *Hits) Add(f Finding, at time.Time, session, event string) {
 	}
 }
 
+// Empty reports whether nothing was added.
+func (h *Hits) Empty() bool { return len(h.radar)+len(h.report) == 0 }
+
 // Record counts the hits that the project does not have yet, and says how many those were.
 func (h *Hits) Record(project *workspace.Project) (int, error) {
 	radar, err := episodic.Hits(project).Record(h.radar...)

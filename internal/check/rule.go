@@ -37,9 +37,8 @@ func compile(table config.Check) Check {
 		r := &rule{Check: table}
 		c.find, c.When = r.find, r.when()
 		c.Live = len(r.Verify) > 0
-		c.ReadsPrompt = len(r.UnlessAsked) > 0
 		c.NeedsWholeTurn = r.watchesFiles() && c.When&(AtStop|BeforeShell) == c.When
-		c.ReadsPast = c.ReadsPrompt || c.NeedsWholeTurn || len(r.NeedsRun)+len(r.NeedsEdit) > 0
+		c.ReadsPast = c.NeedsWholeTurn || len(r.UnlessAsked)+len(r.NeedsRun)+len(r.NeedsEdit) > 0
 	}
 	c.Say, c.Mode = cmp.Or(table.Say, c.Say), cmp.Or(Mode(table.Mode), c.Mode)
 	return c

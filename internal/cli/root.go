@@ -28,6 +28,7 @@ var errReported = errors.New("reported")
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		// status, report, replay, doctor
+		inGroup(groupSee, replayCommand(a)),
 		inGroup(groupSee, doctorCommand(a)),
 
 		// review, lesson, enforce, undo
@@ -44,6 +45,7 @@ func commands(a *app) []*cobra.Command {
 		inGroup(groupManage, pathsCommand(a)),
 
 		// Hidden, for the hooks.
+		judgeCommand(a),
 		briefCommand(a),
 	}
 }

@@ -15,14 +15,19 @@ import (
 // The client says whether a stop is the turn's first. A mark on disk says that
 // a later one was blocked too, and without a mark that block is not given.
 func (r *review) takeBlock() bool {
-	mark := filepath.Join(r.Project.Scratch(), "blocked-"+text.Key(r.Session, r.AgentID, r.PromptID))
 	if !r.StopHookActive {
-		_ = os.Remove(mark) // If an earlier turn's mark stays, this turn is blocked only once.
 		return true
 	}
-	first, err := safefile.Mark(mark)
+	first, err := safefile.Mark(r.blockMark())
 	if err != nil {
 		r.fail(fmt.Errorf("blocks cannot be counted, so a turn is blocked only once: %w", err))
 	}
 	return first && err == nil
+}
+
+// newTurn clears the mark. If that fails, the turn is blocked only once.
+func (r *review) newTurn() { _ = os.Remove(r.blockMark()) }
+
+func (r *review) blockMark() string {
+	return filepath.Join(r.Project.Scratch(), "blocked-"+text.Key(r.Session, r.AgentID))
 }

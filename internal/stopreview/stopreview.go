@@ -41,6 +41,9 @@ func Handle(request *hook.Request) (hook.Outcome, error) {
 	checks, misconfigured := check.LoadCached(request.Project)
 	checks = slices.DeleteFunc(checks, func(c check.Check) bool { return c.When&moment == 0 })
 	r := newReview(request, moment)
+	if r.atStop() && !r.StopHookActive {
+		r.newTurn()
+	}
 	findings := r.judge(checks)
 
 	outcome := hook.Outcome{In: 1, Out: len(findings), Counts: map[string]int{}}

@@ -2,6 +2,9 @@ package transcript
 
 import (
 	"iter"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -26,6 +29,27 @@ func Past(path string, fail func(error)) iter.Seq[Event] {
 			fail(err)
 		}
 	}
+}
+
+// SubagentPaths lists the transcripts of the subagents of the session at path.
+func SubagentPaths(path string) []string {
+	folder := filepath.Dir(SubagentPath(path, ""))
+	entries, _ := os.ReadDir(folder) // Most sessions have no such folder.
+	var paths []string
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".jsonl") {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths
+}
+
+// ParentPath returns the session's transcript if path is a subagent's, and else "".
+func ParentPath(path string) string {
+	if folder := filepath.Dir(path); filepath.Base(folder) == "subagents" {
+		return filepath.Dir(folder) + ".jsonl"
+	}
+	return ""
 }
 
 // Before yields, from the newest, the events that were on disk when the file
