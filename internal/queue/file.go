@@ -21,7 +21,7 @@ const (
 	// DueLife is how long an entry waits for review.
 	DueLife = 90 * day
 
-	// These keep the file far below safefile.MaxSize, and a match against it quick.
+	// These keep the file small, and a match against it quick.
 	maxSightings = 30
 	maxPending   = 1000
 )
@@ -98,6 +98,13 @@ func (q *Queue) Find(id string) *Entry {
 	return nil
 }
 
+// Remove takes out the entry with this id, and reports whether there was one.
+func (q *Queue) Remove(id string) bool {
+	before := len(q.Entries)
+	q.Entries = slices.DeleteFunc(q.Entries, func(e *Entry) bool { return e.ID == id })
+	return len(q.Entries) < before
+}
+
 // Pending returns the entries that have no answer yet, one-offs too, most recurrent first.
 func (q *Queue) Pending() []*Entry {
 	pending := slices.DeleteFunc(slices.Clone(q.Entries), func(e *Entry) bool { return e.State != Pending })
@@ -107,24 +114,36 @@ func (q *Queue) Pending() []*Entry {
 
 // Save writes the queue without what has expired. The caller must have held the lock since Load.
 func (q *Queue) Save(path string) error {
-	q.trim()
+	for limit := maxPending; ; limit = limit * 3 / 4 {
+		q.trim(limit)
+		data, err := q.encode()
+		if err != nil {
+			return err
+		}
+		if len(data) <= safefile.MaxSize || limit == 0 {
+			return safefile.Update(path, func([]byte) ([]byte, error) { return data, nil })
+		}
+	}
+}
+
+func (q *Queue) encode() ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	for _, e := range q.Entries {
 		if err := encoder.Encode(line{e.Due(), e}); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	for _, raw := range q.damaged {
 		out.WriteString(raw + "\n")
 	}
-	return safefile.Update(path, func([]byte) ([]byte, error) { return out.Bytes(), nil })
+	return out.Bytes(), nil
 }
 
 // trim drops the one-offs that would have expired had a history been read as it was made, and the
-// weakest entries of a queue that is over its limit.
-func (q *Queue) trim() {
+// weakest pending entries beyond the limit.
+func (q *Queue) trim(limit int) {
 	pending := q.Pending()
 	var latest time.Time
 	for _, e := range pending {
@@ -135,7 +154,7 @@ func (q *Queue) trim() {
 	}
 	drop := map[*Entry]bool{}
 	for i, e := range pending {
-		drop[e] = i >= maxPending || !e.Due() && latest.Sub(e.LastSaid()) > OneOffLife
+		drop[e] = i >= limit || !e.Due() && latest.Sub(e.LastSaid()) > OneOffLife
 	}
 	q.Entries = slices.DeleteFunc(q.Entries, func(e *Entry) bool { return drop[e] })
 }

@@ -1,0 +1,193 @@
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"wireback/internal/episodic"
+	"wireback/internal/match"
+	"wireback/internal/memory"
+	"wireback/internal/queue"
+	"wireback/internal/text"
+)
+
+const idLength = 6
+
+// place sends a masked signal to its lesson or to the queue. A signal that fails is not marked as
+// seen, so the next run tries it again.
+func (l *Learner) place(s Signal, report *Report) error {
+	if err := l.state.seen.load(); err != nil {
+		return err
+	}
+	if s.Event != "" && l.seen(s.Event, s.Gist) {
+		return nil
+	}
+	if s.At.IsZero() {
+		s.At = l.now
+	}
+	o := Outcome{Text: s.Text, Signal: s.Kind, Action: New, Shortlist: []string{}, At: s.At}
+	if err := l.route(s, &o, report); err != nil {
+		return err
+	}
+	if s.Event != "" {
+		l.markSeen(s.Event, s.Gist)
+	}
+	report.Outcomes = append(report.Outcomes, o)
+	return nil
+}
+
+func (l *Learner) route(s Signal, o *Outcome, report *Report) error {
+	if s.Bare {
+		o.Reason = "it names nothing to learn, so it is not kept"
+		return nil
+	}
+	l.loadLessons(report)
+	if s.Lesson != "" {
+		lesson, err := memory.Find(l.state.lessons, s.Lesson)
+		if err != nil {
+			return err
+		}
+		o.Reason = "it was judged to say the same"
+		return l.credit(lesson, s, o)
+	}
+
+	result := l.state.index.Match(s.Gist)
+	o.Reason = result.Reason
+	for _, i := range result.Shortlist {
+		o.Shortlist = append(o.Shortlist, l.state.lessons[i].Path)
+	}
+	if result.Verdict == match.Same {
+		return l.credit(l.state.lessons[result.Best], s, o)
+	}
+	relation := queue.New
+	if result.Verdict != match.Unrelated {
+		o.Action, o.File, relation = Review, l.state.lessons[result.Best].Path, queue.Unsure
+	}
+	if result.Verdict == match.Opposite {
+		relation = queue.Opposite
+	}
+	return l.enqueue(s, relation, o, report)
+}
+
+// credit counts a signal for a lesson: one observation a session, and a hit each time.
+func (l *Learner) credit(lesson memory.Lesson, s Signal, o *Outcome) error {
+	o.Action, o.File = Reinforce, lesson.Path
+	change, err := l.state.store.Reinforce(lesson.Path, memory.Observation{Session: s.Session, Event: s.Event, Seen: s.At})
+	switch {
+	case err == nil:
+		o.Edits, o.Graduated = change.Edits, change.Graduated
+	case memory.Declined(err):
+		o.Reason = err.Error()
+	default:
+		return err
+	}
+	if err == nil || errors.Is(err, memory.ErrCounted) {
+		l.hit(lesson, s.Kind, occasion{At: s.At, Session: s.Session, Event: s.Event})
+	}
+	return nil
+}
+
+func (l *Learner) hit(lesson memory.Lesson, kind Kind, at occasion) {
+	if !kind.isHit() {
+		return
+	}
+	evidence := "the user corrected this"
+	if kind == Repeat {
+		evidence = "the user had to ask for this again"
+	}
+	l.state.hits = append(l.state.hits, episodic.Hit{
+		ID: lesson.ID, Gloss: lesson.Gloss(), Evidence: evidence, Time: at.At, Session: at.Session, Event: at.Event,
+	})
+}
+
+// enqueue gathers a signal on the entry that says the same, or gives it one, unless a person has
+// answered those words before.
+func (l *Learner) enqueue(s Signal, relation queue.Relation, o *Outcome, report *Report) error {
+	if err := l.loadQueue(report); err != nil {
+		return err
+	}
+	e := l.entryFor(s)
+	switch e.State {
+	case queue.Rejected:
+		o.Reason = "it was rejected in review, so it is not kept"
+		return nil
+	case queue.Accepted:
+		// The lesson may have been undone, retired or turned round since.
+		i := slices.IndexFunc(l.state.lessons, func(lesson memory.Lesson) bool { return lesson.Path == e.Lesson })
+		if i >= 0 && (relation != queue.Opposite || o.File != e.Lesson) {
+			o.Reason = "these words were accepted for this lesson in review"
+			return l.credit(l.state.lessons[i], s, o)
+		}
+		e.State = queue.Pending
+	case queue.Pending:
+	}
+
+	if s.Directive && !e.Directive || s.Stated && !e.Stated {
+		e.Text = text.Cap(s.Gist, maxText)
+	}
+	e.Directive, e.Stated = e.Directive || s.Directive, e.Stated || s.Stated
+	e.Topic, e.Noted = cmp.Or(e.Topic, s.topic), l.now
+	if !e.Judged {
+		e.Relation, e.Lesson, e.Shortlist = relation, o.File, o.Shortlist
+	}
+	if l.state.written == nil {
+		l.state.written = readWritten(l.project.Worktree, l.project.Claude)
+	}
+	if e.Written = l.state.written.saying(e.Text); e.Written != nil {
+		o.Reason = fmt.Sprintf("%s:%d says so already, and it is not holding", l.project.Tilde(e.Written.File), e.Written.Line)
+	}
+	for _, before := range s.earlier {
+		e.See(queue.Sighting{At: before.At, Signal: string(Repeat), Session: before.Session, Event: before.Event})
+	}
+	e.See(queue.Sighting{At: s.At, Signal: string(s.Kind), Session: s.Session, Event: s.Event, Quote: text.Cap(s.Text, maxQuote)})
+	o.Queued, o.Entry = e.ID, e
+	return nil
+}
+
+// An entryIndex finds the entry of the queue on which a signal gathers.
+type entryIndex struct {
+	index   *match.Index
+	entries []*queue.Entry // by position in the index
+	exact   map[string]*queue.Entry
+}
+
+func (x *entryIndex) add(e *queue.Entry) {
+	x.index.Add(match.Doc{Summary: e.Text})
+	x.entries, x.exact[wording(e.Text)] = append(x.entries, e), e
+}
+
+// wording is the same for sentences that differ only in case and in the final mark.
+func wording(sentence string) string {
+	return strings.ToLower(strings.TrimRight(text.Cap(sentence, maxText), ".!。！ "))
+}
+
+func (l *Learner) entryFor(s Signal) *queue.Entry {
+	q := l.state.queue
+	if l.state.entries == nil {
+		l.state.entries = &entryIndex{index: match.New(nil), exact: map[string]*queue.Entry{}}
+		for _, e := range q.Entries {
+			l.state.entries.add(e)
+		}
+	}
+	x := l.state.entries
+	if i := slices.IndexFunc(q.Entries, func(e *queue.Entry) bool { return s.topic != "" && e.Topic == s.topic }); i >= 0 {
+		return q.Entries[i]
+	}
+	if e := x.exact[wording(s.Gist)]; e != nil {
+		return e
+	}
+	if result := x.index.Match(s.Gist); result.Verdict == match.Same {
+		return x.entries[result.Best]
+	}
+	id := text.Key(wording(s.Gist))
+	for q.Find(id[:idLength]) != nil {
+		id = text.Key(id)
+	}
+	e := &queue.Entry{ID: id[:idLength], State: queue.Pending, Text: text.Cap(s.Gist, maxText)}
+	q.Entries = append(q.Entries, e)
+	x.add(e)
+	return e
+}
