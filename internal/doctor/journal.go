@@ -7,10 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"wireback/internal/hook"
 	"wireback/internal/installed"
 	"wireback/internal/journal"
-	"wireback/internal/text"
 )
 
 // A Part is the whole record of one program on one event, or of one stage.
@@ -47,7 +45,7 @@ func (e *exam) checkJournal() {
 	e.foundEach(Unusable, "journal", cmp.Or(err, totalsErr), "Mend or delete that file; it only holds the record of runs.")
 	e.records, e.Parts = records, summarise(totals, records)
 	for _, part := range e.Parts {
-		// A job is judged by its receipts, and a run with no event had no payload to speak of.
+		// A job is judged by its receipts.
 		if part.Name != "job" {
 			e.checkFailures(part)
 			e.checkFlow(part)
@@ -153,33 +151,4 @@ func byHand(part Part) string {
 		return part.Name
 	}
 	return "wireback " + part.Name
-}
-
-// checkFlow finds a stage that has input and no output, and a gate that decides nothing. The
-// amounts are those at which a working part is very unlikely to show the same.
-func (e *exam) checkFlow(part Part) {
-	fed := slices.DeleteFunc(slices.Clone(part.runs), func(r journal.Record) bool { return r.Status != journal.Completed || r.In == 0 })
-	barrenRuns, barrenItems := streak(fed, func(r journal.Record) bool { return r.Out == 0 })
-	switch {
-	case part.Name == installed.StopReview:
-		if runs, _ := streak(fed, func(r journal.Record) bool { return r.Out > 0 }); runs >= 10 {
-			e.found(Gate, part.Label(), fmt.Sprintf("it objected in each of its last %d runs, and let nothing pass", runs),
-				"See which check it is with `wireback replay`, and narrow it or set its mode to \"watch\".")
-		}
-	case part.Name == installed.Reinforce && part.Event == hook.Stop && barrenItems >= 200:
-		e.found(NoOutput, part.Label(), fmt.Sprintf("it has read %s in a row and learned nothing", text.Count(barrenItems, "prompt")),
-			"Compare `reinforce --dry-run --transcript FILE` with a session in which you corrected the agent, and report what it misses.")
-	}
-	_ = barrenRuns
-}
-
-// streak counts the latest runs that are alike, and the items that came into them.
-func streak(runs []journal.Record, alike func(journal.Record) bool) (count, items int) {
-	for _, run := range slices.Backward(runs) {
-		if !alike(run) {
-			break
-		}
-		count, items = count+1, items+run.In
-	}
-	return count, items
 }
