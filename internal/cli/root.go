@@ -35,6 +35,7 @@ func commands(a *app) []*cobra.Command {
 		inGroup(groupTeach, dismissCommand(a)),
 
 		// job, dream, auth
+		inGroup(groupNight, jobCommand(a)),
 
 		// install, uninstall
 		inGroup(groupManage, installCommand(a)),

@@ -53,6 +53,12 @@ func (m *Manager) currentAlerts() (alerts, error) {
 	return user.watchdog.alerts, nil
 }
 
+// HasAlerts reports whether the watchdog has a notify command or a ping URL.
+func (m *Manager) HasAlerts() bool {
+	to := m.userScope().watchdog
+	return to.Notify != nil || to.Ping != ""
+}
+
 func (m *Manager) raise(ctx context.Context, overview Overview, scheduled bool) error {
 	to, err := m.currentAlerts()
 	if to.Notify != nil {

@@ -38,7 +38,7 @@ func refusedLogin(output string, failed bool) string {
 		}
 		lower := strings.ToLower(line)
 		contains := func(phrase string) bool { return strings.Contains(lower, phrase) }
-		starts := func(phrase string) bool { return strings.HasPrefix(strings.TrimPrefix(lower, "error: "), phrase) }
+		starts := func(phrase string) bool { return opensWith(strings.TrimPrefix(lower, "error: "), phrase) }
 
 		if slices.ContainsFunc(clientRefusals, starts) || contains("· please run /login") {
 			return line
@@ -48,4 +48,12 @@ func refusedLogin(output string, failed bool) string {
 		}
 	}
 	return ""
+}
+
+// opensWith reports whether phrase is the line's whole first clause, which it is
+// not in "Not logged in users: 4".
+func opensWith(line, phrase string) bool {
+	rest, found := strings.CutPrefix(line, phrase)
+	rest = strings.TrimSpace(rest)
+	return found && (rest == "" || strings.IndexAny(rest, ".,!·-–—({") == 0)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -15,6 +16,7 @@ import (
 
 	"wireback/internal/config"
 	"wireback/internal/safefile"
+	"wireback/internal/text"
 )
 
 const (
@@ -33,6 +35,36 @@ type outcome struct {
 	path          string // File, made absolute
 	globDir, glob string // File, read as a pattern
 	maxAge        time.Duration
+}
+
+// Outcomes says in words what is verified after a run.
+func (j *Job) Outcomes() []string {
+	list := []string{}
+	for _, o := range j.outcomes {
+		if o.File != "" {
+			list = append(list, text.Line(o.File+" is written during the run"+o.conditions(), detailLimit))
+		}
+		if o.Verify != nil {
+			list = append(list, text.Line("`"+strings.Join(o.Verify, " ")+"` exits 0", detailLimit))
+		}
+	}
+	return list
+}
+
+func (o outcome) conditions() (words string) {
+	if o.MinBytes > 0 {
+		words += fmt.Sprintf(", has at least %d bytes", o.MinBytes)
+	}
+	if o.Contains != "" {
+		words += fmt.Sprintf(", contains %q", o.Contains)
+	}
+	if o.JSON != "" {
+		words += ", has a JSON value at " + o.JSON
+	}
+	if o.Min != nil {
+		words += fmt.Sprintf(" of at least %g", *o.Min)
+	}
+	return words
 }
 
 // Output is a file that a run was verified to have written.

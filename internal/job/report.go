@@ -27,6 +27,7 @@ type Report struct {
 	NextDue   time.Time `json:"next_due,omitzero"`
 	Owner     string    `json:"owner,omitempty"`
 	Runbook   string    `json:"runbook,omitempty"`
+	History   []Receipt `json:"history,omitempty"` // empty unless filled from Manager.History
 
 	id      string
 	catchUp bool
@@ -40,10 +41,10 @@ func (r Report) Label() string {
 	return r.Name + " in " + text.Line(r.Project, detailLimit)
 }
 
-const (
-	rescheduleFix = "run `wireback job schedule`"
-	clockFormat   = "Mon 2 Jan 15:04"
-)
+// ClockFormat is how the times of runs are shown.
+const ClockFormat = "Mon 2 Jan 15:04"
+
+const rescheduleFix = "run `wireback job schedule`"
 
 // fail sets a status that needs a person.
 func (r *Report) fail(status Status, detail, fix string) {
@@ -92,13 +93,13 @@ func (r *Report) judge(t timer, running *Receipt, now time.Time) {
 	last := r.LastRun
 	due := t.due(last, now.Location())
 	overdue := now.After(due.Add(time.Duration(t.Grace))) && (running == nil || !running.Scheduled)
-	late := fmt.Sprintf("was due %s and did not start", due.Format(clockFormat))
+	late := fmt.Sprintf("was due %s and did not start", due.Format(ClockFormat))
 	lateFix := fmt.Sprintf("check that %s is running and that the machine is awake then; catch_up = true makes up for it", t.Scheduler)
 	switch {
 	case last == nil && overdue:
 		r.fail(NeverRan, late, lateFix)
 	case last == nil:
-		r.Status, r.Detail = NeverRan, "first due "+due.Format(clockFormat)
+		r.Status, r.Detail = NeverRan, "first due "+due.Format(ClockFormat)
 	case overdue:
 		r.fail(Missed, late, lateFix)
 	case last.Status != OK:
@@ -119,7 +120,7 @@ func (r *Report) judge(t timer, running *Receipt, now time.Time) {
 // showRunning changes the status but not the health: a job that fails every
 // time must not turn green for as long as it is trying.
 func (r *Report) showRunning(run *Receipt, now time.Time) {
-	detail := "since " + run.Started.In(now.Location()).Format(clockFormat)
+	detail := "since " + run.Started.In(now.Location()).Format(ClockFormat)
 	if now.After(run.Deadline) {
 		r.fail(Running, detail+", which is past its time limit", "end the `wireback job run` process, unless the machine has only been asleep")
 		return
@@ -142,8 +143,16 @@ func (r Receipt) fix() string {
 	}
 }
 
+// Advice is what Report.Advice would be after this run.
+func (j *Job) Advice(run Receipt) []string {
+	return Report{Fix: run.fix(), Owner: text.Line(j.Owner, detailLimit), Runbook: text.Line(j.Runbook, detailLimit)}.Advice()
+}
+
 // Advice is the fix, owner and runbook, as labelled lines, for a job that is failing.
 func (r Report) Advice() []string {
+	if r.Fix == "" {
+		return nil
+	}
 	var lines []string
 	for _, line := range [][2]string{{"fix", r.Fix}, {"owner", r.Owner}, {"runbook", r.Runbook}} {
 		if line[1] != "" {

@@ -135,25 +135,28 @@ func (j *Job) longestRun() time.Duration {
 	return time.Duration(min(seconds, maxDuration.Seconds())) * time.Second
 }
 
-// Refuse files a not-started receipt when a timer fires for a job that cannot
-// be loaded, since nobody is there to read the error. dir is the timer's
-// project folder, or "" for a job of the user's.
-func (m *Manager) Refuse(name, dir string, cause error) error {
+// FindForTimer is Find for a timer, which names its job's folder, or "" for a
+// job of the user's. If the job cannot run, a not-started receipt says why,
+// since nobody is there to read the error.
+func (m *Manager) FindForTimer(dir, name string) (*Job, error) {
+	j, cause := findIn([]scope{m.scopeAt(dir)}, name)
+	if cause == nil {
+		return j, nil
+	}
 	timers, err := m.timers()
 	for _, t := range timers {
 		if t.Job == name && t.Dir == dir {
-			s := m.store(t.id)
-			r := s.newReceipt(name, true, m.Now())
+			r := m.store(t.id).newReceipt(name, true, m.Now())
 			r.Status, r.Detail, r.Ended = NotStarted, text.Line(cause.Error(), detailLimit), r.Started
-			return s.finish(r)
+			err = m.store(t.id).finish(r)
 		}
 	}
-	return err
+	return nil, errors.Join(cause, err)
 }
 
 // History returns a job's finished runs, newest first, at most limit of them.
-func (m *Manager) History(j *Job, limit int) ([]Receipt, error) {
-	runs := m.store(j.id).runs()
+func (m *Manager) History(of Report, limit int) ([]Receipt, error) {
+	runs := m.store(of.id).runs()
 	history := []Receipt{}
 	for _, file := range runs[:min(limit, len(runs))] {
 		r, err := readJSON[Receipt](file)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"wireback/internal/job/scheduler"
 	"wireback/internal/safefile"
@@ -26,6 +27,7 @@ type Change struct {
 	Removed   bool             `json:"removed"`
 	Scheduler string           `json:"scheduler"`
 	Schedule  string           `json:"schedule,omitempty"`
+	NextDue   time.Time        `json:"next_due,omitzero"`
 	Files     []scheduler.File `json:"files,omitempty"`
 }
 
@@ -150,12 +152,12 @@ func (m *Manager) prepare(t *timer, schedulerName string) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	if t.Program, err = os.Executable(); err != nil {
+	if t.Program, err = program(); err != nil {
 		return Change{}, err
 	}
 	t.Scheduler = s.Name()
 	files, err := s.Render(m.spec(*t))
-	return Change{Job: t.Job, Timer: m.timerName(t.id), Scheduler: t.Scheduler, Schedule: t.Schedule.String(), Files: files}, err
+	return Change{Job: t.Job, Timer: m.timerName(t.id), Scheduler: t.Scheduler, Schedule: t.Schedule.String(), NextDue: t.Schedule.Next(m.Now()), Files: files}, err
 }
 
 func (m *Manager) install(t timer, dog watchdog) error {

@@ -55,10 +55,10 @@ func (m *Manager) StatusEverywhere(project *workspace.Project) (Overview, error)
 
 func (m *Manager) status(project *workspace.Project, everywhere bool) (Overview, error) {
 	timers, err := m.timers()
-	if err != nil {
-		return Overview{}, err
-	}
 	overview := Overview{Jobs: []Report{}}
+	if err != nil {
+		return overview, err
+	}
 	if len(timers) > 0 {
 		overview.Watchdog = m.watchdogState(m.timerOff)
 	}
@@ -95,7 +95,11 @@ func (m *Manager) inspect(t timer, s scope) Report {
 		return m.report(t, "")
 	case obstacle != nil:
 		r := m.report(t, "")
-		r.fail(NotStarted, "it cannot start: "+obstacle.Error(), "correct that, or drop the timer with `wireback job schedule --remove "+t.Job+"`")
+		remove := "wireback job schedule --remove " + t.Job
+		if t.Dir != "" {
+			remove += fmt.Sprintf(" --project %q", t.Dir)
+		}
+		r.fail(NotStarted, "it cannot start: "+obstacle.Error(), "correct that, or drop the timer with `"+remove+"`")
 		return r
 	case j == nil:
 		r := m.report(t, "")

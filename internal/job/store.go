@@ -31,6 +31,15 @@ type Receipt struct {
 	Log       string    `json:"log,omitempty"`
 }
 
+// Took is the length of the run, rounded for showing.
+func (r Receipt) Took() Duration {
+	took := r.Ended.Sub(r.Started)
+	if took < time.Second {
+		return Duration(took.Round(time.Millisecond))
+	}
+	return Duration(took.Round(time.Second))
+}
+
 const (
 	timerFile   = "timer.json"
 	runningFile = "running.json"

@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -49,7 +50,10 @@ func (j *Job) timer() timer {
 	return t
 }
 
-func (t timer) belongsTo(s scope) bool { return t.id == jobID(s.root, t.Job) }
+// belongsTo also goes by the folder, as a deleted worktree no longer leads to its root.
+func (t timer) belongsTo(s scope) bool {
+	return t.id == jobID(s.root, t.Job) || t.Dir != "" && t.Dir == s.dir
+}
 
 // jobID names a job's folder and timer. Job names have no dot, so ids are unique.
 func jobID(projectRoot, name string) string {
@@ -101,6 +105,21 @@ func (m *Manager) timers() ([]timer, error) {
 		}
 	}
 	return timers, err
+}
+
+// program is this executable, by its name on PATH if it has one there: a package
+// manager's link outlives an upgrade, and the file behind it does not.
+func program() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if link, err := exec.LookPath("wireback"); err == nil && filepath.IsAbs(link) {
+		if target, _ := filepath.EvalSymlinks(link); target == self {
+			return link, nil
+		}
+	}
+	return self, nil
 }
 
 // spec is the timer as a scheduler takes it.
