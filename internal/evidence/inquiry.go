@@ -12,7 +12,10 @@ import (
 	"wireback/internal/wordlist"
 )
 
-const maxChanges = 256
+const (
+	maxChanges = 256
+	maxUndone  = 8 // edits in an experiment that is taken back edit by edit
+)
 
 // checkInquiry looks for a fresh, passing run of tests, a build, lint or types.
 type checkInquiry struct {
@@ -69,7 +72,7 @@ func (q *checkInquiry) edited(e Edit, inTurn bool) {
 		q.editedBeforeSupport(e, inTurn)
 		return
 	}
-	if i := slices.IndexFunc(q.changes, func(c change) bool { return c.undoes(e) }); i >= 0 {
+	if i := slices.IndexFunc(q.changes[:min(len(q.changes), maxUndone)], func(c change) bool { return c.undoes(e) }); i >= 0 {
 		q.changes, q.experiment = slices.Delete(q.changes, i, i+1), true
 	} else if len(q.changes) < maxChanges {
 		q.changes = append(q.changes, change{Edit: e})

@@ -95,7 +95,7 @@ func (w *walk) event(e *transcript.Event) bool {
 		}
 		w.results[e.Result.CallID] = e.Result
 	case transcript.ToolCall:
-		return w.toolCall(s, e.Call)
+		return w.toolCall(s, e)
 	case transcript.Notification:
 		task := e.Task()
 		if _, newer := w.later.tasks[task.ID]; !newer && task.Status != "" {
@@ -126,10 +126,14 @@ func (w *walk) event(e *transcript.Event) bool {
 	return true
 }
 
-func (w *walk) toolCall(s step, call transcript.Call) bool {
-	s.call = call
-	s.result, s.answered = w.results[call.ID]
-	delete(w.results, call.ID)
+func (w *walk) toolCall(s step, e *transcript.Event) bool {
+	e.Result, s.answered = w.results[e.Call.ID]
+	delete(w.results, e.Call.ID)
+	if e.Call.WritesFile() {
+		e.Detach() // edits outlive the walk, and must not hold on to whole blocks of the file
+	}
+	call := e.Call
+	s.call, s.result = call, e.Result
 	if call.StartsAgent() {
 		return w.subagent(s, s.result.AgentID(), s.result.Text())
 	}
