@@ -39,8 +39,8 @@ func FromEnvironment() (Env, error) {
 		claude = filepath.Join(cmp.Or(user, home), ".claude")
 	}
 	// A hook's working directory follows the agent, so it cannot anchor a path.
-	env.Claude = env.resolve(user, claude)
-	env.Home = env.resolve(user, cmp.Or(home, filepath.Join(env.Claude, "wireback")))
+	env.Claude = env.Resolve(user, claude)
+	env.Home = env.Resolve(user, cmp.Or(home, filepath.Join(env.Claude, "wireback")))
 	return env, nil
 }
 
@@ -107,8 +107,8 @@ func (e Env) Tilde(path string) string {
 	return path
 }
 
-// resolve expands a leading ~ and anchors a relative path at base.
-func (e Env) resolve(base, path string) string {
+// Resolve expands a leading ~ and anchors a relative path at base.
+func (e Env) Resolve(base, path string) string {
 	if rest, tilde := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); tilde {
 		return filepath.Join(e.User, rest)
 	}

@@ -26,7 +26,7 @@ func (p *Project) ProjectLessons() string { return p.Path("memory") }
 func (p *Project) Memory() []string {
 	var folders []string
 	for _, folder := range p.Config().Paths.Memory {
-		folders = append(folders, p.resolve(p.Root, folder))
+		folders = append(folders, p.Resolve(p.Root, folder))
 	}
 	if len(folders) == 0 {
 		folders = append(folders, p.autoMemory())
@@ -50,7 +50,7 @@ func (p *Project) adopted(path, ownName string) string {
 	if path == "" {
 		return p.Path(ownName)
 	}
-	return p.resolve(p.Root, path)
+	return p.Resolve(p.Root, path)
 }
 
 // autoMemory is the folder of Claude Code's own memory files for the project.
@@ -62,7 +62,7 @@ func (p *Project) autoMemory() string {
 	if folder == "" {
 		return filepath.Join(p.Transcripts(), Slug(p.Root), "memory")
 	}
-	return p.resolve(p.Root, folder)
+	return p.Resolve(p.Root, folder)
 }
 
 func (p *Project) projectMemorySetting() string {
