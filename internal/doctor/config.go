@@ -25,12 +25,15 @@ func (e *exam) checkConfig() {
 		e.found(Untrusted, "config", fmt.Sprintf("%s not in force, the first being %v", text.Count(len(loaded.Held), "setting"), loaded.Held[0]),
 			"Read the file, then run `wireback trust`.")
 	}
+	for _, problem := range check.Problems(loaded) {
+		e.found(DeadCheck, "check "+problem.Name, problem.Error(), "Edit that check; it is skipped until then.")
+	}
 	for _, table := range loaded.Checks {
-		where := fmt.Sprintf("%s:%d: ", e.project.Tilde(table.Origin.File), table.Origin.Line)
-		if err := check.Validate(table); err != nil {
-			e.found(DeadCheck, "check "+table.ID, where+err.Error(), "Edit that check; it is skipped until then.")
-		} else if cause, fix := e.cannotFire(table); cause != "" && table.Mode != string(check.Off) {
-			e.found(DeadCheck, "check "+table.ID, where+cause, fix)
+		if table.Mode == string(check.Off) || check.Validate(table) != nil {
+			continue
+		}
+		if key, cause, fix := e.cannotFire(table); cause != "" {
+			e.found(DeadCheck, "check "+table.ID, table.Origin.Problem(key, cause).Error(), fix)
 		}
 	}
 }
@@ -44,19 +47,19 @@ func (e *exam) foundInConfig(problem string) {
 }
 
 // cannotFire finds a valid check that nothing in this project can set off.
-func (e *exam) cannotFire(table config.Check) (cause, fix string) {
+func (e *exam) cannotFire(table config.Check) (key, cause, fix string) {
 	for _, waiver := range table.UnlessAsked {
 		if pattern, err := regexp.Compile(waiver); err == nil && pattern.MatchString("") && pattern.MatchString("\x00") {
-			return fmt.Sprintf("unless_asked = %q matches every prompt, so the check is always waived", waiver), "Look for a stray | or * in it."
+			return "unless_asked", fmt.Sprintf("unless_asked = %q matches every prompt, so the check is always waived", waiver), "Look for a stray | or * in it."
 		}
 	}
 	// The home's checks serve other projects too, and a bare path rule may be there to keep a
 	// file from ever existing.
 	guardsFiles := len(table.Text)+len(table.NeedsRun)+len(table.NeedsEdit)+len(table.Verify) > 0
 	if table.Origin.Scope != config.ScopeHome && guardsFiles && len(table.Path) > 0 && !e.guardsAFile(table.Path) {
-		return fmt.Sprintf("no file in the project matches path = %q", []string(table.Path)), "Write the glob from the repository's root, or remove the check."
+		return "path", fmt.Sprintf("no file in the project matches path = %q", []string(table.Path)), "Write the glob from the repository's root, or remove the check."
 	}
-	return "", ""
+	return "", "", ""
 }
 
 // guardsAFile reports whether a write to any file of the project would meet the globs. It asks a

@@ -7,6 +7,7 @@
 //	$TRANSCRIPTS  Claude Code's folder for $WORK/app; its memory is in memory/
 //	$RECORDED     the recordings of the real client
 //	$BIN          the folder of the binaries
+//	$ROOT         the module's folder
 //	$NOW          the time, as in a transcript
 //	$DAY0…$DAY40  the date that many days ago
 //
@@ -50,6 +51,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("TZ", "UTC")
 			env.Setenv("BIN", bin)
+			env.Setenv("ROOT", testkit.Root())
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("RECORDED", testkit.Recorded())
 			env.Setenv("WIREBACK", filepath.Join(claude, "wireback"))

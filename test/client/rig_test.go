@@ -58,8 +58,8 @@ func newRig(t *testing.T) *rig {
 	// model, even when a test starts it with no environment at all.
 	r.write("~/.local/bin/claude", fmt.Sprintf(`#!/bin/sh
 export ANTHROPIC_BASE_URL=%s CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1 CLAUDE_CODE_MAX_RETRIES=0
-exec '%s' "$@"
-`, r.api.url, strings.ReplaceAll(client, "'", `'\''`)))
+exec %s "$@"
+`, r.api.url, quote(client)))
 	r.write("~/.gitconfig", "[user]\n\tname = Dev\n\temail = dev@example.com\n")
 	r.write("README.md", "# App\n")
 	r.sh("git init -q -b main && git add . && git commit -q -m Start")
@@ -131,6 +131,9 @@ func (r *rig) sh(script string, arguments ...string) string {
 	}
 	return out.stdout
 }
+
+// quote makes one shell word of a path.
+func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 
 func must(t *testing.T, err error) {
 	t.Helper()
