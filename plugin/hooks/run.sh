@@ -13,7 +13,9 @@ shift
 # A settings file that registers the program wins. Claude Code would run both, and the agent
 # would be told everything twice.
 project=${CLAUDE_PROJECT_DIR:-.}/.claude
-if grep -qsE "\"command\"[[:space:]]*:[[:space:]]*\"(([^\"\\\\]|\\\\.)*[/\\\\])?$program(\\.exe)?[\"' \\\\]" \
+key='"command"[[:space:]]*:[[:space:]]*"'
+folder='(([^"\\]|\\.)*(/|\\\\))?'
+if grep -qsE "$key$folder$program(\\.exe)?[\"' \\]" \
 	"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json" "$project/settings.json" "$project/settings.local.json"; then
 	exit 0
 fi
