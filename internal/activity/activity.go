@@ -49,7 +49,7 @@ const (
 type Entry struct {
 	// Key is the same for every copy of the turn, as in a forked session.
 	Key string
-	// Session is the start of the session's id, as hits carry it.
+	// Session is the session's tag, as hits carry it.
 	Session string
 	At      time.Time
 	Counts

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"wireback/internal/correction"
+	"wireback/internal/episodic"
+	"wireback/internal/radar"
 	"wireback/internal/text"
 	"wireback/internal/transcript"
 )
@@ -23,7 +25,8 @@ func count(path string, from int64) (entries []Entry, resume int64, err error) {
 	}
 	defer file.Close()
 
-	c := counter{subagent: filepath.Base(filepath.Dir(path)) == "subagents", started: from > 0}
+	c := counter{subagent: filepath.Base(filepath.Dir(path)) == "subagents"}
+	c.conversation.Started = from > 0
 	for e := range file.Forward(from) {
 		// Older clients copy a subagent's events into the parent's file.
 		if !e.Sidechain || c.subagent {
@@ -65,12 +68,9 @@ type turn struct {
 }
 
 type counter struct {
-	subagent bool
-	turns    []turn
-
-	// What the next prompt follows.
-	started, stopped bool
-	said             transcript.Event
+	subagent     bool
+	turns        []turn
+	conversation correction.Conversation
 
 	usage    transcript.Usage // of the current reply, not yet counted
 	commands map[string]bool  // the calls of this turn that run a shell
@@ -81,31 +81,25 @@ func (c *counter) read(e *transcript.Event) {
 		c.open(e)
 	}
 	t := &c.turns[len(c.turns)-1]
+	if prompt, typed := c.conversation.Next(e); typed && correction.Corrects(prompt) {
+		t.Corrections++
+	}
 	switch e.Kind {
-	case transcript.Prompt:
-		if e.Source != transcript.Slash && e.Source != transcript.Generated {
-			c.typed(e.Text())
-		}
-		c.started, c.stopped = true, false
 	case transcript.Said:
-		c.said = *e
 		c.replied(e)
 	case transcript.ToolCall:
 		c.commands[e.Call.ID] = e.Call.RunsShell()
 		c.replied(e)
 	case transcript.ToolResult:
-		c.result(e.Result)
+		c.result(t, e.Result)
 	case transcript.Interrupt:
 		t.Interrupts++
-		c.stopped = true
 	case transcript.HookContext:
 		t.Injected += ourCharacters(e.Text())
 	case transcript.StopFeedback:
 		// The client sends the model the reason of a Stop block twice.
 		t.Injected += 2 * ourCharacters(e.Text())
 		t.blocked = t.blocked || blocksClaim(e)
-	case transcript.Compaction:
-		c.started = true
 	default:
 	}
 }
@@ -114,7 +108,7 @@ func (c *counter) open(e *transcript.Event) {
 	c.endReply()
 	at := e.Time()
 	t := turn{start: e.Start, promptID: e.PromptID, Entry: Entry{
-		Key: text.Key(cmp.Or(e.UUID, e.Session+at.String())), Session: SessionKey(e.Session), At: at, Outcome: NotBlocked,
+		Key: text.Key(cmp.Or(e.UUID, e.Session+at.String())), Session: episodic.SessionTag(e.Session), At: at, Outcome: NotBlocked,
 	}}
 	if e.OpensTurn() && !c.subagent {
 		t.Turns = 1
@@ -122,29 +116,9 @@ func (c *counter) open(e *transcript.Event) {
 	c.turns, c.commands = append(c.turns, t), map[string]bool{}
 }
 
-func (c *counter) typed(words string) {
-	if c.subagent {
-		return
-	}
-	prompt := correction.Prompt{Text: words, First: !c.started, Stopped: c.stopped}
-	if c.said.Kind == transcript.Said {
-		prompt.Previous = c.said.Text()
-	}
-	if correction.Corrects(prompt) {
-		c.turns[len(c.turns)-1].Corrections++
-	}
-}
-
-func (c *counter) result(r transcript.Result) {
-	if !r.IsError() {
-		return
-	}
-	switch t := &c.turns[len(c.turns)-1]; {
-	case r.Rejected():
-		c.stopped = true
-		if feedback := r.Feedback(); feedback != "" {
-			c.typed(feedback)
-		}
+func (c *counter) result(t *turn, r transcript.Result) {
+	switch {
+	case !r.IsError() || r.Rejected():
 	case r.Denied():
 		t.Injected += ourCharacters(r.Text())
 	case c.commands[r.CallID]:
@@ -173,13 +147,10 @@ func (c *counter) endReply() {
 // ourCharacters measures Wireback's part of what a hook told the model, from its opening words on.
 func ourCharacters(message string) int {
 	first := len(message)
-	for _, opening := range [...]string{"Wireback", "Recurring mistakes here"} {
+	for _, opening := range [...]string{"Wireback (", "Wireback: ", radar.Heading} {
 		if i := strings.Index(message, opening); i >= 0 {
 			first = min(first, i)
 		}
 	}
 	return utf8.RuneCountInString(message[first:])
 }
-
-// SessionKey is the start of a session's id, as hits carry it.
-func SessionKey(id string) string { return id[:min(len(id), 6)] }

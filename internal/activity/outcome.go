@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"wireback/internal/claim"
+	"wireback/internal/config"
 	"wireback/internal/evidence"
 	"wireback/internal/transcript"
 )
@@ -13,7 +14,7 @@ import (
 const judgedRuns = 50
 
 func blocksClaim(e *transcript.Event) bool {
-	return e.Kind == transcript.StopFeedback && strings.Contains(e.Text(), "Wireback (unverified-claim)")
+	return e.Kind == transcript.StopFeedback && strings.Contains(e.Text(), "Wireback ("+config.UnverifiedClaim+")")
 }
 
 func eventsBetween(file *transcript.File, start, end int64) []transcript.Event {

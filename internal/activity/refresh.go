@@ -69,6 +69,24 @@ func Refresh(p *workspace.Project, transcripts ...string) error {
 	return errors.Join(append(problems, writeCursors(p, cursors))...)
 }
 
+// Count returns the turns of the given transcripts, each once, and stores nothing.
+func Count(transcripts ...string) (entries []Entry, problems error) {
+	index := map[string]int{}
+	for _, path := range withSubagents(transcripts) {
+		read, _, err := count(path, 0)
+		problems = errors.Join(problems, err)
+		for _, e := range read {
+			if i, found := index[e.Key]; found {
+				entries[i] = merge(entries[i], e)
+				continue
+			}
+			index[e.Key] = len(entries)
+			entries = append(entries, e)
+		}
+	}
+	return entries, problems
+}
+
 func withSubagents(transcripts []string) []string {
 	var paths []string
 	for _, path := range transcripts {
