@@ -32,6 +32,7 @@ func commands(a *app) []*cobra.Command {
 		inGroup(groupSee, doctorCommand(a)),
 
 		// review, lesson, enforce, undo
+		inGroup(groupTeach, reviewCommand(a)),
 		inGroup(groupTeach, dismissCommand(a)),
 
 		// job, dream, auth

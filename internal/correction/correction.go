@@ -49,6 +49,8 @@ type Finding struct {
 	Directive bool
 	// Topic is the same for instructions that ask for the same thing in other words.
 	Topic string
+	// Core is the part of an instruction that its Topic stands for: "add a test" of "add a test for the parser".
+	Core string
 }
 
 const (
@@ -76,7 +78,7 @@ func Find(p Prompt) []Finding {
 		corrects, lasting := slices.Contains(carriers, i), s.statesRule()
 		if signals == maxSignals || !corrects && !lasting {
 			for _, in := range s.instructions() {
-				found = append(found, Finding{Kind: Instruction, Sentence: s.text, Gist: in.text, Directive: true, Topic: in.topic})
+				found = append(found, Finding{Kind: Instruction, Sentence: s.text, Gist: in.text, Directive: true, Topic: in.topic, Core: in.core})
 			}
 			continue
 		}

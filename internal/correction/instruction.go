@@ -14,7 +14,7 @@ const (
 
 // An instruction is a clause that tells the agent how to work.
 type instruction struct {
-	text, topic string
+	text, core, topic string
 }
 
 // instructions finds the imperative clauses of a sentence, such as the second one of "commit and
@@ -32,12 +32,29 @@ func (s sentence) instructions() []instruction {
 		end := s.clauseEnd(at)
 		if at < end && end-at <= longClause {
 			if topic := s.topic(at, end, asked); topic != "" {
-				found = append(found, instruction{s.text[s.words[at].start:s.words[end-1].end], topic})
+				found = append(found, instruction{s.span(at, end), s.span(at, s.coreEnd(at, end)), topic})
 			}
 		}
 		from = max(end, from+1)
 	}
 	return found
+}
+
+func (s sentence) span(from, to int) string { return s.text[s.words[from].start:s.words[to-1].end] }
+
+// coreEnd finds the connective after the object of a routine, where the details of one task begin.
+func (s sentence) coreEnd(at, end int) int {
+	if routineOf(s.words[at].text) == "" {
+		return end
+	}
+	named := false
+	for i := at + 1; i < end; i++ {
+		if named && listed(connectives, s.words[i].text) {
+			return i
+		}
+		named = named || s.nameOf(s.words[i]) != ""
+	}
+	return end
 }
 
 // afterLeadIn skips fillers and courtesies, and reports whether they made the clause a request.
@@ -98,8 +115,8 @@ func (s sentence) topic(at, end int, asked bool) string {
 		if name == "" {
 			continue
 		}
-		if unicode.IsDigit(rune(name[0])) || strings.Contains(name, "://") {
-			return "" // a number or an address points at one task
+		if unicode.IsDigit(rune(name[0])) || strings.Contains(name, "://") || strings.HasSuffix(s.text[:w.start], " /") {
+			return "" // A number, an address or a slash command points at one task.
 		}
 		object = append(object, name)
 	}
@@ -151,7 +168,7 @@ func (s sentence) unspacedInstructions() []instruction {
 	if s.question || !s.containsAny(requestPhrases) || len([]rune(topic)) < shortest || s.containsAny(carryOnPhrases) {
 		return nil
 	}
-	return []instruction{{s.text, topic}}
+	return []instruction{{s.text, s.text, topic}}
 }
 
 func (s sentence) statesRule() bool {
@@ -174,10 +191,16 @@ func (s sentence) directs() bool {
 	return !s.question && s.hasAny(clause, directives)
 }
 
-// substantial reports whether the sentence is about something, unlike "no, that is wrong".
+// substantial reports whether the sentence is about something, unlike "no, that is wrong" or "keep it".
+// A verb alone will do when it is forbidden: "do not amend".
 func (s sentence) substantial() bool {
+	forbids := s.has(anywhere, "not|never|stop")
 	for _, w := range s.words {
-		if name := s.nameOf(w); name != "" && !listed(refusals, w.text) && !listed(protests, w.text) && !listed(taskNouns, name) {
+		name := s.nameOf(w)
+		if name == "" || listed(refusals, w.text) || listed(protests, w.text) || listed(taskVerbs, w.text) {
+			continue
+		}
+		if forbids || !listed(taskNouns, name) && !listed("keep leave use run put", w.text) {
 			return true
 		}
 	}

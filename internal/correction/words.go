@@ -6,7 +6,7 @@ const (
 
 	// fillers lead into a sentence and change nothing about it.
 	fillers = ", hmm hm um uh oh ah ok okay well wait actually but and also so please just sorry hey bro dude man yeah yes yep " +
-		"note now then again ugh"
+		"note now then again ugh similarly moreover finally"
 
 	// introducers, before a colon, hand over to pasted text.
 	introducers = "following says said wrote writes comment comments feedback review reviewer output error errors log logs " +
@@ -74,7 +74,7 @@ var preambles = []string{
 
 // directives begin a clause that says what to do or to avoid.
 var directives = []string{
-	"@verb|always|never *", "do not !@harmless *", "stop *ing", "you|we @degree? should|must|need|always|never|use",
+	"@verb|always|never !is|are|was|were|has|, *", "do not !@harmless *", "stop *ing", "you|we @degree? should|must|need|always|never|use",
 	"we do not use|do|allow|commit", "i @degree? told|said|asked you? not? to? @verb", "let us not",
 }
 

@@ -88,10 +88,13 @@ func (r *Report) problem(err error) {
 func (r *Report) Counts() map[string]int {
 	counts := map[string]int{}
 	for _, o := range r.Outcomes {
-		counts[string(o.Signal)]++
-		counts[string(o.Action)]++
+		counts["signals"]++
+		counts[string(o.Signal)+"s"]++
 		if len(o.Edits) > 0 {
-			counts["changed"]++
+			counts["reinforced"]++
+		}
+		if o.Queued != "" {
+			counts["queued"]++
 		}
 		if o.Graduated {
 			counts["graduated"]++
@@ -101,6 +104,12 @@ func (r *Report) Counts() map[string]int {
 		counts["hits"] = len(r.Hits)
 	}
 	return counts
+}
+
+// Effects counts the changes of a run: observations, additions to the queue, and hits.
+func (r *Report) Effects() int {
+	counts := r.Counts()
+	return counts["reinforced"] + counts["queued"] + counts["hits"]
 }
 
 // Open prepares to learn for a project. It reads and writes nothing.

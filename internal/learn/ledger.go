@@ -114,34 +114,36 @@ func (l *Learner) markSeen(event, what string) {
 }
 
 // recurs notes an instruction, and reports whether it is a repeat: its session is the third or a
-// later one to have it, and has it for the first time. It then returns the earlier occasions too.
-func (l *Learner) recurs(s Signal) (earlier []occasion, ok bool) {
-	this := occasion{At: s.At, Session: oneField(s.Session), Event: oneField(s.Event)}
+// later one to have it, and has it for the first time. It then fills in the earlier occasions.
+func (l *Learner) recurs(s *Signal) bool {
+	this, words := occasion{At: s.At, Session: oneField(s.Session), Event: oneField(s.Event)}, text.Key(folded(s.Gist))
 	var firsts []occasion // of each session
-	known := false
-	for _, line := range l.state.repeats.find(s.topic) {
-		fields := strings.Fields(line)
-		if len(fields) != 4 {
-			continue
-		}
-		at, _ := time.Parse(time.RFC3339, fields[2]) // A time that was damaged is only shown as none.
-		o := occasion{At: at, Session: fields[0], Event: fields[1]}
-		known = known || o.Event == this.Event
+	note := func(o occasion) {
 		if !slices.ContainsFunc(firsts, func(f occasion) bool { return f.Session == o.Session }) {
 			firsts = append(firsts, o)
 		}
 	}
-	if !known {
-		l.state.repeats.add(s.topic, this.Session, this.Event, s.At.UTC().Format(time.RFC3339), l.now.Format(time.DateOnly))
-		if !slices.ContainsFunc(firsts, func(f occasion) bool { return f.Session == this.Session }) {
-			firsts = append(firsts, this)
+	known := false
+	for _, line := range l.state.repeats.find(s.topic) {
+		fields := strings.Fields(line)
+		if len(fields) != 5 {
+			continue
+		}
+		at, _ := time.Parse(time.RFC3339, fields[3]) // A time that was damaged is only shown as none.
+		note(occasion{At: at, Session: fields[1], Event: fields[2]})
+		if fields[2] == this.Event {
+			known = true
+		} else if fields[0] == words {
+			s.core = "" // The details came back too, so they belong to the lesson.
 		}
 	}
-	place := slices.IndexFunc(firsts, func(f occasion) bool { return f.Event == this.Event })
-	if place < repeatSessions-1 {
-		return nil, false
+	if !known {
+		l.state.repeats.add(s.topic, words, this.Session, this.Event, s.At.UTC().Format(time.RFC3339), l.now.Format(time.DateOnly))
+		note(this)
 	}
-	return firsts[:place], true
+	place := slices.IndexFunc(firsts, func(f occasion) bool { return f.Event == this.Event })
+	s.earlier = firsts[:max(place, 0)]
+	return place >= repeatSessions-1
 }
 
 // oneField keeps an id from another program from breaking a line of a ledger.

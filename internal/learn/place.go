@@ -125,8 +125,8 @@ func (l *Learner) enqueue(s Signal, relation queue.Relation, o *Outcome, report 
 	case queue.Pending:
 	}
 
-	if s.Directive && !e.Directive || s.Stated && !e.Stated {
-		e.Text = text.Cap(s.Gist, maxText)
+	if clearer(s, e) {
+		e.Text = s.wording()
 	}
 	e.Directive, e.Stated = e.Directive || s.Directive, e.Stated || s.Stated
 	e.Topic, e.Noted = cmp.Or(e.Topic, s.topic), l.now
@@ -147,6 +147,15 @@ func (l *Learner) enqueue(s Signal, relation queue.Relation, o *Outcome, report 
 	return nil
 }
 
+// clearer reports whether a signal words the lesson better than the entry does: an order beats a
+// complaint, a stated rule beats both, and the shortest repeat has least of one task in it.
+func clearer(s Signal, e *queue.Entry) bool {
+	if e.Stated || s.Stated {
+		return !e.Stated
+	}
+	return s.Directive && !e.Directive || s.topic != "" && s.topic == e.Topic && len(s.wording()) < len(e.Text)
+}
+
 // An entryIndex finds the entry of the queue on which a signal gathers.
 type entryIndex struct {
 	index   *match.Index
@@ -156,11 +165,11 @@ type entryIndex struct {
 
 func (x *entryIndex) add(e *queue.Entry) {
 	x.index.Add(match.Doc{Summary: e.Text})
-	x.entries, x.exact[wording(e.Text)] = append(x.entries, e), e
+	x.entries, x.exact[folded(e.Text)] = append(x.entries, e), e
 }
 
-// wording is the same for sentences that differ only in case and in the final mark.
-func wording(sentence string) string {
+// folded is the same for sentences that differ only in case and in the final mark.
+func folded(sentence string) string {
 	return strings.ToLower(strings.TrimRight(text.Cap(sentence, maxText), ".!。！ "))
 }
 
@@ -176,17 +185,17 @@ func (l *Learner) entryFor(s Signal) *queue.Entry {
 	if i := slices.IndexFunc(q.Entries, func(e *queue.Entry) bool { return s.topic != "" && e.Topic == s.topic }); i >= 0 {
 		return q.Entries[i]
 	}
-	if e := x.exact[wording(s.Gist)]; e != nil {
+	if e := x.exact[folded(s.Gist)]; e != nil {
 		return e
 	}
 	if result := x.index.Match(s.Gist); result.Verdict == match.Same {
 		return x.entries[result.Best]
 	}
-	id := text.Key(wording(s.Gist))
+	id := text.Key(folded(s.Gist))
 	for q.Find(id[:idLength]) != nil {
 		id = text.Key(id)
 	}
-	e := &queue.Entry{ID: id[:idLength], State: queue.Pending, Text: text.Cap(s.Gist, maxText)}
+	e := &queue.Entry{ID: id[:idLength], State: queue.Pending, Text: s.wording()}
 	q.Entries = append(q.Entries, e)
 	x.add(e)
 	return e

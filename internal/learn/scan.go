@@ -106,7 +106,7 @@ func (s *scanner) prompt(e *transcript.Event, p correction.Prompt) {
 		}.masked()
 		switch {
 		case f.Kind == correction.Instruction && !headless && !p.First:
-			signal.Kind, signal.topic = Repeat, text.Key(f.Topic)
+			signal.Kind, signal.topic, signal.core = Repeat, text.Key(f.Topic), strings.Clone(f.Core)
 			s.batch.instructions = append(s.batch.instructions, signal)
 		case f.Kind == correction.Correction, f.Kind == correction.Rule && (!headless || len(p.Text) <= headlessRule):
 			s.batch.signals = append(s.batch.signals, signal)

@@ -49,9 +49,18 @@ type Signal struct {
 	Session, Event string
 	At             time.Time
 
-	// topic and earlier belong to a repeat: its hash, and the sessions that came before.
-	topic   string
-	earlier []occasion
+	// These belong to a repeat: its hash, the words that its wordings have in common, and the
+	// sessions that came before.
+	topic, core string
+	earlier     []occasion
+}
+
+// wording is the lesson that the signal proposes.
+func (s Signal) wording() string {
+	if s.core != "" && strings.HasPrefix(s.Gist, s.core) {
+		return text.Cap(s.core, maxText)
+	}
+	return text.Cap(s.Gist, maxText)
 }
 
 // masked returns the signal as it may be stored and shown.

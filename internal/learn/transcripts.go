@@ -107,8 +107,7 @@ func (l *Learner) applyLocked(b *batch, report *Report) error {
 	}
 	slices.SortStableFunc(b.instructions, byTime)
 	for _, s := range b.instructions {
-		var ok bool
-		if s.earlier, ok = l.recurs(s); ok {
+		if l.recurs(&s) {
 			b.signals = append(b.signals, s)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"wireback/internal/activity"
 	"wireback/internal/hook"
 	"wireback/internal/learn"
 )
@@ -27,8 +28,8 @@ func serve(r *hook.Request) (hook.Outcome, error) {
 		report, err = learner.Transcripts(r.Transcript)
 	} else {
 		report, err = learner.CatchUp(r.Transcript, r.Now.Add(catchUpTime))
-		err = errors.Join(err, learner.Expire())
+		err = errors.Join(err, learner.Expire(), activity.Refresh(r.Project, r.Transcript))
 	}
-	outcome := hook.Outcome{In: report.Prompts, Out: len(report.Outcomes), Counts: report.Counts(), Declined: declined(report)}
+	outcome := hook.Outcome{In: report.Prompts, Out: report.Effects(), Counts: report.Counts(), Declined: declined(report)}
 	return outcome, errors.Join(append(report.Problems, err)...)
 }

@@ -134,7 +134,7 @@ func (c command) journalled(project *workspace.Project, event string, work func(
 		return learn.Report{}, err
 	}
 	report, err := work(learner)
-	record.In, record.Out, record.Counts = report.Prompts+len(c.insights), len(report.Outcomes), report.Counts()
+	record.In, record.Out, record.Counts = report.Prompts+len(c.insights), report.Effects(), report.Counts()
 	if c.insights == nil {
 		record.Reason = declined(report)
 	}
