@@ -55,7 +55,7 @@ var claimed = map[string][]string{
 		"## Acceptance criteria\n- Tests pass\n- Lint is clean", "Next steps:\n1. Fix it\n2. Tests pass", "I'll do a lint pass.",
 		"The tests are clean and easy to read.", "| Add unit tests | ✅ |", "✅ Unit tests", "The regex compiles.", "It builds a tree.",
 		"The health check passes.", "The item is pushed to the queue.", "Pushed the button to the left.", "Nothing is committed.",
-		"The lockfile is committed.", "I have not pushed.", "The transaction is committed.", "Committed rows are visible.", "Ready to be pushed.",
+		"The lockfile is committed.", "I have not pushed.", "The transaction is committed.", "Committed rows are visible.", "Ready to be pushed.", "| Unit tests | ✅ Added |",
 		"The types are passed as generics.", "The test passes 3 as the limit.", "The tests pass both flags.", "The hook passes the test name.", "The commit created by the bot is empty.", "It lists both committed and open rows.",
 		"Started, I'll report back.", "Tests pass if the database is up.", "Do a clean build first.", "This was already pushed.",
 		"To get the tests passing, set the variable.", "Goal: all tests pass", "I can't confirm that the tests pass.", "Tests pass in CI.",

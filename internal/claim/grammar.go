@@ -3,6 +3,8 @@ package claim
 import (
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
 const (
@@ -91,6 +93,8 @@ func (ts tokens) resultClaims(result int) []Claim {
 func (ts tokens) standsAlone(i int) bool {
 	next, after := ts.at(i+1), ts.at(i+2)
 	switch {
+	case ts[i].class == tick && wordlist.Has("done|added|written|updated|complete|created", next.text):
+		return false // a table of work, not of results
 	case ts[i].class == tick || next.endsClause() || next.class == clean:
 		return true
 	case ts[i].text == "passed" && (ts.at(i-1).text == "are" || ts.at(i-1).text == "is"):

@@ -38,8 +38,10 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 		return when(!complete && !mute, implied)
 	case r.kinds&tests != 0 && kind&compiles != 0:
 		return when(r.files != javascript && r.files != python, implied)
+	case r.role == unknown && kind == tests:
+		return when((named|vouchedFor(output))&kind != 0 || x.testsByHand(output), hinted)
 	case r.role == unknown:
-		return when((named|vouchedFor(output))&kind != 0 || kind == tests && x.testsByHand(output), implied)
+		return when((named|vouchedFor(output))&kind != 0, implied)
 	}
 	return outcome{}
 }

@@ -29,6 +29,7 @@ type checkInquiry struct {
 	support *run // the newest fresh pass
 	weak    bool // it only implies the claim
 	doubt   bool // something ran that we cannot judge
+	hint    bool // that could be the tests, unless the project has a real suite
 	beside  bool // an edit of this turn is older than the support and outside its folder
 
 	trouble   *Finding // stands unless a fresh pass turns up
@@ -132,7 +133,8 @@ func (q *checkInquiry) ran(x *execution, r *run) {
 	}
 	o := q.outcomeOf(x, r)
 	switch {
-	case o.result == silent:
+	case o.result == silent || o.result == hinted:
+		q.hint = q.hint || o.result == hinted
 		counted := q.claim.Vague && r.kinds&claim.Checks != 0 && strings.Contains(x.output, strconv.Itoa(q.claim.Count))
 		q.doubt = q.doubt || counted || r.role == unknown && q.loose()
 	case q.support != nil:
@@ -268,7 +270,7 @@ func (q *checkInquiry) masks(failure *run) bool {
 func (q *checkInquiry) finding(a activity) (Finding, bool) {
 	switch {
 	case q.trouble == nil:
-		if q.support != nil || q.doubt || a.remark(q.claim) {
+		if q.support != nil || q.doubt || q.hint || a.remark(q.claim) {
 			return Finding{}, false
 		}
 		return *noRunFinding(q.claim, a.lastEdit), true

@@ -22,6 +22,7 @@ const (
 	silent  result = iota // it says nothing about this kind
 	passed                // or there is no sign that it did not
 	implied               // something else passed that makes it likely
+	hinted                // a program of the agent's own said something good
 	failed
 	unstarted // the command was wrong, or the one before it failed
 	empty

@@ -277,7 +277,7 @@ func (r *run) asLauncher(args []string, depth int) bool {
 // asScript goes by the name of a script, or by the subcommand of a tool that is not in the tables.
 func (r *run) asScript(c shell.Call, operands []string) {
 	kinds, all := taskKinds(strings.TrimSuffix(c.Program, path.Ext(c.Program)))
-	local := strings.ContainsAny(c.Path, `/\.`) && !strings.HasPrefix(c.Path, "/tmp/")
+	local := strings.ContainsAny(c.Path, `/\.`) && !isScratch(shell.CleanPath(c.Path))
 	if !local && !wordlist.Has("pre-commit|prek|lefthook|lint-staged", c.Program) {
 		kinds, all = 0, false
 	} else if !local {
