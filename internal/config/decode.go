@@ -29,6 +29,10 @@ type table = map[string]toml.Primitive
 func decode(source Source, settings *Settings) file {
 	f := file{source: source}
 	whole := Origin{File: source.File, Scope: source.Scope}
+	if TooDeep(source.Text) {
+		f.report(whole, "", fmt.Sprintf("it nests deeper than the limit of %d levels", maxDepth))
+		return f
+	}
 	var top table
 	var err error
 	if f.meta, err = toml.Decode(source.Text, &top); err != nil {
