@@ -56,16 +56,16 @@ func (r reviewer) printCard(e *queue.Entry, label string) {
 	default:
 		r.printHanging(indent, "You said this once:")
 	}
-	hidden := max(0, len(e.Sightings)-shownQuotes)
-	if hidden > 0 {
-		r.printHanging(indent+indent, r.faint(text.Count(hidden, "earlier time")+", then"))
+	quoted := slices.DeleteFunc(slices.Clone(e.Sightings), func(s queue.Sighting) bool { return s.Quote == "" })
+	quoted = quoted[max(0, len(quoted)-shownQuotes):]
+	date := func(s queue.Sighting) string {
+		return indent + indent + r.faint(s.At.Local().Format("_2 Jan 2006")) + indent
 	}
-	for _, s := range e.Sightings[hidden:] {
-		quote := "“" + text.Line(s.Quote, lineLimit) + "”"
-		if s.Quote == "" {
-			quote = r.faint("(asked for it; the words were not kept)")
-		}
-		r.printHanging(indent+indent+r.faint(s.At.Local().Format("_2 Jan 2006"))+indent, quote)
+	if others := len(e.Sightings) - len(quoted); others > 0 {
+		r.printHanging(date(e.Sightings[0]), r.faint(text.Count(others, "time")+" from this day on, and then"))
+	}
+	for _, s := range quoted {
+		r.printHanging(date(s), "“"+text.Line(s.Quote, lineLimit)+"”")
 	}
 	if w := e.Written; w != nil {
 		place := fmt.Sprintf("%s:%d", text.Line(r.project.Tilde(w.File), lineLimit), w.Line)

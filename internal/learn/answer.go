@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"wireback/internal/memory"
 	"wireback/internal/queue"
@@ -120,7 +121,11 @@ func (l *Learner) find(name string, e *queue.Entry, report *Report) (memory.Less
 		return memory.Lesson{}, fmt.Errorf("%s is close to no lesson, so one has to be named", e.ID)
 	}
 	l.loadLessons(report)
-	return memory.Find(l.state.lessons, name)
+	lesson, err := memory.Find(slices.Concat(l.state.lessons, l.state.retired), name)
+	if err == nil && lesson.Retired() {
+		err = fmt.Errorf("the lesson %s is retired; approve the entry as a new one instead", lesson.ID)
+	}
+	return lesson, err
 }
 
 func (l *Learner) answer(id string, work func(*queue.Entry, *Report) error) (Report, error) {

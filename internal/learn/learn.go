@@ -58,7 +58,8 @@ type state struct {
 	written *writtenRules
 
 	store   *memory.Store
-	lessons []memory.Lesson // those in use
+	lessons []memory.Lesson // those in use, by position in the index
+	retired []memory.Lesson
 	index   *match.Index
 }
 
@@ -225,9 +226,11 @@ func (l *Learner) loadLessons(report *Report) {
 	all, err := s.store.Load()
 	report.problem(l.project.Config().Err())
 	report.problem(err)
-	s.lessons = nil
+	s.lessons, s.retired = nil, nil
 	for _, lesson := range all {
-		if !lesson.Retired() {
+		if lesson.Retired() {
+			s.retired = append(s.retired, lesson)
+		} else {
 			s.lessons = append(s.lessons, lesson)
 		}
 	}

@@ -77,7 +77,7 @@ func (c command) oneProject(project *workspace.Project) error {
 	}
 	if c.insights != nil {
 		report, err := c.journalled(project, "insight", func(l *learn.Learner) (learn.Report, error) { return l.Learn(insights(c.insights)...) })
-		return errors.Join(err, c.show(project, report, err == nil))
+		return errors.Join(err, c.show(result{project, report}))
 	}
 	var sessions []history.Session
 	var listErr error
@@ -86,27 +86,24 @@ func (c command) oneProject(project *workspace.Project) error {
 	} else {
 		sessions, listErr = history.Of(project, time.Time{})
 	}
+	if listErr != nil && len(sessions) == 0 {
+		return listErr
+	}
 	report, err := c.read(project, sessions)
-	err = errors.Join(listErr, err)
-	return errors.Join(err, c.show(project, report, err == nil))
+	return errors.Join(listErr, err, c.show(result{project, report}))
 }
 
 func (c command) everyProject(env workspace.Env) error {
 	groups, err := history.All(env, time.Time{})
-	failures, shown := []error{err}, false
+	failures := []error{err}
+	var results []result
 	for _, g := range groups {
-		if g.Project.Off() {
-			continue
+		if !g.Project.Off() {
+			report, err := c.read(g.Project, g.Sessions)
+			failures, results = append(failures, err), append(results, result{g.Project, report})
 		}
-		report, err := c.read(g.Project, g.Sessions)
-		failures = append(failures, err, c.show(g.Project, report, false))
-		shown = shown || !eventless(report)
 	}
-	if !shown && !c.json {
-		_, err := fmt.Fprintln(c.stdout, "Nothing new to learn in any project.")
-		failures = append(failures, err)
-	}
-	return errors.Join(failures...)
+	return errors.Join(append(failures, c.show(results...))...)
 }
 
 func (c command) read(project *workspace.Project, sessions []history.Session) (learn.Report, error) {

@@ -3,6 +3,7 @@ package reinforce
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,63 +23,81 @@ const (
 	dayFormat    = "2 Jan 2006"
 )
 
-func eventless(r learn.Report) bool { return len(r.Outcomes)+len(r.Hits)+len(r.Cleared) == 0 }
+// A result is the report of one project.
+type result struct {
+	project *workspace.Project
+	report  learn.Report
+}
 
-// show prints a report. One in which nothing happened is printed only if always is set.
-func (c command) show(project *workspace.Project, report learn.Report, always bool) error {
-	for _, problem := range report.Problems {
-		if _, err := fmt.Fprintln(c.stderr, "reinforce: warning:", problem); err != nil {
-			return err
+func (c command) show(results ...result) error {
+	var total learn.Report
+	for _, r := range results {
+		for _, problem := range r.report.Problems {
+			if _, err := fmt.Fprintln(c.stderr, "reinforce: warning:", problem); err != nil {
+				return err
+			}
 		}
+		total.Transcripts, total.Prompts = total.Transcripts+r.report.Transcripts, total.Prompts+r.report.Prompts
+		total.Outcomes, total.Hits = append(total.Outcomes, r.report.Outcomes...), append(total.Hits, r.report.Hits...)
 	}
 	if c.json {
 		encoder := json.NewEncoder(c.stdout)
 		encoder.SetEscapeHTML(false)
-		for _, o := range report.Outcomes {
+		for _, o := range total.Outcomes {
 			if err := encoder.Encode(o); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	if eventless(report) && !always {
-		return nil
-	}
-	p := page{project: project, report: report}
+
+	var out string
 	if c.insights == nil {
-		p.heading()
+		out = heading(total)
 	}
-	p.lessons()
-	p.queue()
-	p.radar()
-	p.footing(c.dryRun)
-	if c.all {
-		p.WriteString("\n")
+	for _, r := range results {
+		p := page{result: r, brief: c.all}
+		p.lessons()
+		p.queue()
+		p.radar()
+		if c.all && p.Len() > 0 {
+			out += "\n== " + p.path(r.project.Root)
+		}
+		out += p.String()
 	}
-	_, err := fmt.Fprint(c.stdout, strings.TrimLeft(p.String(), "\n"))
+	_, err := fmt.Fprint(c.stdout, strings.TrimLeft(out+footing(total, c.dryRun), "\n"))
 	return err
+}
+
+func heading(r learn.Report) string {
+	if r.Transcripts == 0 {
+		return "Nothing new in the transcripts.\n"
+	}
+	return fmt.Sprintf("Read %s in %s, and found %s.\n",
+		text.Count(r.Prompts, "new prompt"), text.Count(r.Transcripts, "transcript"), text.Count(len(r.Outcomes), "signal"))
+}
+
+func footing(r learn.Report, dryRun bool) string {
+	switch {
+	case dryRun && len(r.Outcomes)+len(r.Hits) > 0:
+		return "\nDry run: nothing was written.\n"
+	case r.Counts()["reinforced"] > 0:
+		return "\n`wireback undo` takes back the last change to a lesson.\n"
+	}
+	return ""
 }
 
 // A page is a report in words, laid out like a diff.
 type page struct {
 	strings.Builder
-	project *workspace.Project
-	report  learn.Report
+	result
+	// brief leaves out the one-offs.
+	brief bool
 }
 
 func (p *page) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
 func (p *page) path(file string) string { return text.Line(p.project.Tilde(file), pathWidth) }
-
-func (p *page) heading() {
-	r := p.report
-	if r.Transcripts == 0 {
-		p.linef("%s: nothing new in the transcripts.", p.path(p.project.Root))
-		return
-	}
-	p.linef("%s: %s in %s of %s.", p.path(p.project.Root),
-		text.Count(len(r.Outcomes), "signal"), text.Count(r.Prompts, "prompt"), text.Count(r.Transcripts, "transcript"))
-}
 
 func (p *page) lessons() {
 	var files []string
@@ -122,23 +141,22 @@ func (p *page) queue() {
 		}
 	}
 	queue.Sort(due)
-	p.entries("Queue, for `wireback review`", due, reasons, shownEntries)
-	if len(due)+len(oneOffs) <= shownEntries {
-		p.entries("Queue, unseen unless said again within 30 days", oneOffs, reasons, shownEntries)
-	} else if len(oneOffs) > 0 {
-		p.linef("\nUnseen unless said again within 30 days: %s.", text.Count(len(oneOffs), "one-off"))
+	p.entries("Queue, for `wireback review`", due, reasons)
+	if !p.brief {
+		queue.Sort(oneOffs)
+		p.entries("One-offs, which expire unseen unless they are said again", oneOffs, reasons)
 	}
 }
 
-func (p *page) entries(title string, entries []*queue.Entry, reasons map[*queue.Entry]string, limit int) {
+func (p *page) entries(title string, entries []*queue.Entry, reasons map[*queue.Entry]string) {
 	if len(entries) > 0 {
 		p.linef("\n%s", title)
 	}
-	for _, e := range entries[:min(len(entries), limit)] {
+	for _, e := range entries[:min(len(entries), shownEntries)] {
 		p.linef("+ %s  %s\n          %s", e.ID, text.Cap(e.Text, quoteWidth), reasons[e])
 	}
-	if len(entries) > limit {
-		p.linef("  and %d more", len(entries)-limit)
+	if len(entries) > shownEntries {
+		p.linef("  and %d more", len(entries)-shownEntries)
 	}
 }
 
@@ -148,7 +166,7 @@ func (p *page) why(o learn.Outcome) string {
 		why += fmt.Sprintf(", said in %d sessions", sessions)
 	}
 	if o.Action == learn.Review && o.Entry.Written == nil {
-		return fmt.Sprintf("%s; compare %s: %s", why, p.path(o.File), o.Reason)
+		return fmt.Sprintf("%s; compare %s: %s", why, text.Line(filepath.Base(o.File), pathWidth), o.Reason)
 	}
 	return why + "; " + o.Reason
 }
@@ -170,15 +188,5 @@ func (p *page) radar() {
 	}
 	for _, id := range p.report.Cleared {
 		p.linef("- %s · it has worked since", text.Line(id, quoteWidth))
-	}
-}
-
-func (p *page) footing(dryRun bool) {
-	switch {
-	case eventless(p.report):
-	case dryRun:
-		p.linef("\nDry run: nothing was written.")
-	case slices.ContainsFunc(p.report.Outcomes, func(o learn.Outcome) bool { return len(o.Edits) > 0 }):
-		p.linef("\n`wireback undo` takes back the last change to a lesson.")
 	}
 }
