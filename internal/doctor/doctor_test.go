@@ -181,6 +181,9 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		{Missing, "stop-review is missing on disk", "install.sh", func(p *patient) {
 			testkit.Must(p.t, os.Remove(installed.Executable(p.installer.Bin, installed.StopReview)))
 		}},
+		{Missing, "leaves some of its work", "install.sh", func(p *patient) {
+			testkit.Must(p.t, os.Remove(installed.Executable(p.installer.Bin, "wireback")))
+		}},
 		{Missing, "not executable", "chmod", func(p *patient) {
 			testkit.Must(p.t, os.Chmod(installed.Executable(p.installer.Bin, installed.Reinforce), 0o600))
 		}},
@@ -239,12 +242,12 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		{Gate, "passed none", "dream", func(p *patient) { p.ran(2, journal.Record{Part: "dream", Event: "review", In: 10}) }},
 		{Gate, "passed all", "dream", func(p *patient) { p.ran(2, journal.Record{Part: "dream", Event: "review", In: 10, Out: 10}) }},
 		{Gate, "matcher decides nothing", "lesson list", func(p *patient) {
-			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"signals": 1, "reinforced": 1}}))
+			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"reinforce": 1}}))
 		}},
 		{Frozen, "observations", "Mend", func(p *patient) { p.lessons(1, "observations: many") }},
 		{Frozen, "none of 5 lessons", "wireback review", func(p *patient) {
 			p.lessons(5, "")
-			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"signals": 1}}))
+			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"new": 1}}))
 		}},
 		{Job, "unscheduled", "job schedule", func(p *patient) {
 			p.configure("[[job]]\nname='a'\nschedule='0 2 * * *'\ncommand=['true']\n[[job.outcome]]\nfile='out'\n")

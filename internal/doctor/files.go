@@ -11,6 +11,8 @@ import (
 
 	"wireback/internal/episodic"
 	"wireback/internal/installed"
+	"wireback/internal/journal"
+	"wireback/internal/learn"
 	"wireback/internal/memory"
 	"wireback/internal/queue"
 	"wireback/internal/radar"
@@ -71,26 +73,31 @@ func (e *exam) checkLessons() {
 			e.found(Frozen, "lessons", fmt.Sprintf("the lessons in %s cannot be changed: %v", e.project.Tilde(dir), err), "Give yourself write access there.")
 		}
 	}
-	e.checkGrowth(lessons)
+	e.checkGrowth(store, lessons)
 }
 
 // checkGrowth finds a matcher that passes none, or all, of many signals.
-func (e *exam) checkGrowth(lessons []memory.Lesson) {
+func (e *exam) checkGrowth(store *memory.Store, lessons []memory.Lesson) {
 	const manySignals, someLessons = 50, 5
-	signals, reinforced := 0, 0
-	for _, record := range e.records {
-		if record.Part == installed.Reinforce {
-			signals, reinforced = signals+record.Counts["signals"], reinforced+record.Counts["reinforced"]
+	signals, matched := 0, 0
+	for _, run := range e.records {
+		// An insight given by hand is often a lesson's own words.
+		if run.Part == installed.Reinforce && run.Counts[string(learn.Insight)] == 0 {
+			matched += run.Counts[string(learn.Reinforce)]
+			signals += run.Counts[string(learn.Reinforce)] + run.Counts[string(learn.Review)] + run.Counts[string(learn.New)]
 		}
 	}
+	changes, err := store.Since(e.Now.AddDate(0, 0, -journal.KeepDays))
+	e.foundEach(Unusable, "lessons", err, "Mend or remove those lines of the change log.")
+	grown := slices.ContainsFunc(changes, func(c memory.Change) bool { return c.Kind == memory.Reinforced })
 	feedback := slices.DeleteFunc(lessons, func(l memory.Lesson) bool { return l.IsNote() || l.Retired() })
 	switch {
 	case signals < manySignals:
-	case reinforced == 0 && len(feedback) >= someLessons:
-		e.found(Frozen, "lessons", fmt.Sprintf("none of %s has grown, after %s from you", text.Count(len(feedback), "lesson"), text.Count(signals, "signal")),
-			"Run `wireback review`, and merge what belongs to a lesson that you have.")
-	case reinforced >= signals:
-		e.found(Gate, "reinforce", fmt.Sprintf("each of %s strengthened a lesson, so the matcher decides nothing", text.Count(signals, "signal")),
+	case matched == signals:
+		e.found(Gate, "reinforce", fmt.Sprintf("each of %s matched a lesson, so the matcher decides nothing", text.Count(signals, "signal")),
 			"Look in `wireback lesson list` for one that is worded too broadly, and reword or retire it.")
+	case !grown && len(feedback) >= someLessons:
+		e.found(Frozen, "lessons", fmt.Sprintf("none of %s has grown in %d days, despite %s from you", text.Count(len(feedback), "lesson"), journal.KeepDays, text.Count(signals, "signal")),
+			"Run `wireback review`, and merge what belongs to a lesson that you have.")
 	}
 }

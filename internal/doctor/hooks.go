@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"wireback/internal/install"
 	"wireback/internal/installed"
 	"wireback/internal/probe"
+	"wireback/internal/safefile"
 	"wireback/internal/workspace"
 )
 
@@ -127,6 +129,8 @@ func (e *exam) onDisk(targets []probe.Target) (present []probe.Target) {
 	for _, target := range targets {
 		path, err := exec.LookPath(target.Path)
 		switch shown := e.project.Tilde(target.Path); {
+		case err == nil && !hasSibling(path):
+			e.foundOnce(Missing, "wireback", "it is missing from the folder of "+shown+", which leaves some of its work to it", reinstall)
 		case err == nil:
 			target.Path = path
 			present = append(present, target)
@@ -139,6 +143,11 @@ func (e *exam) onDisk(targets []probe.Target) (present []probe.Target) {
 		}
 	}
 	return present
+}
+
+func hasSibling(program string) bool {
+	resolved, err := filepath.EvalSymlinks(program)
+	return err == nil && safefile.Exists(installed.Executable(filepath.Dir(resolved), "wireback"))
 }
 
 // foundOnce is for a fault that a program shows on each of its events.

@@ -149,7 +149,7 @@ func (e *exam) lacks(session history.Session, seen map[transcript.Kind]bool) str
 		return "prompt"
 	case !seen[transcript.Said] && !seen[transcript.ToolCall] && fired(hook.Stop):
 		return "answer"
-	case !(seen[transcript.ToolCall] && seen[transcript.ToolResult]) && fired(hook.PostToolUse) && fired(hook.Stop):
+	case (!seen[transcript.ToolCall] || !seen[transcript.ToolResult]) && fired(hook.PostToolUse) && fired(hook.Stop):
 		return "tool call with its result"
 	}
 	return ""
