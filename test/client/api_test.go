@@ -54,7 +54,7 @@ func (a *api) play(do func(), replies ...reply) []request {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, news := range a.unscripted {
-		a.t.Errorf("the script has no reply to:\n%s", tail(news))
+		a.t.Errorf("the script has no reply to:\n%s", excerpt(news))
 	}
 	for _, left := range a.script {
 		a.t.Errorf("the model was never asked for the reply %q %v", left.text, left.calls)

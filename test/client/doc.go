@@ -5,6 +5,8 @@
 //	export WIREBACK_TEST_CLIENT=/tmp/client/node_modules/@anthropic-ai/claude-code-linux-x64/claude
 //	go test -tags client ./test/client
 //
+// One test also needs goreleaser on PATH, and one an old client; .ci/run provides all of them.
+//
 // A test makes a rig, scripts what the model answers, and asserts on what the model received:
 //
 //	r := newRig(t)

@@ -3,6 +3,7 @@
 package client
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -51,7 +52,7 @@ func (q request) wantIn(received string, texts []string) {
 	q.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(received, text) {
-			q.t.Errorf("the model did not receive %q; the request's news end:\n%s", text, tail(q.news()))
+			q.t.Errorf("the model did not receive %q; the request's news:\n%s", text, excerpt(q.news()))
 		}
 	}
 }
@@ -60,7 +61,7 @@ func (q request) wantIn(received string, texts []string) {
 func (q request) wantCount(text string, n int) {
 	q.t.Helper()
 	if got := strings.Count(q.text(), text); got != n {
-		q.t.Errorf("the model received %q %d times, want %d; the request's news end:\n%s", text, got, n, tail(q.news()))
+		q.t.Errorf("the model received %q %d times, want %d; the request's news:\n%s", text, got, n, excerpt(q.news()))
 	}
 }
 
@@ -90,7 +91,11 @@ func stringsIn(values ...gjson.Result) string {
 	return all.String()
 }
 
-func tail(text string) string {
-	const shown = 3000
-	return strings.ToValidUTF8(text[max(0, len(text)-shown):], "")
+// excerpt keeps a failure readable: the client's own instructions run to many long lines.
+func excerpt(received string) string {
+	var lines strings.Builder
+	for line := range strings.Lines(received) {
+		fmt.Fprintf(&lines, "%.140s\n", strings.TrimSpace(line))
+	}
+	return lines.String()
 }

@@ -31,6 +31,8 @@ type rig struct {
 	project string
 	// env is the whole environment of each command. Tests may change it.
 	env map[string]string
+	// allowed lists the tools that sessions may use without asking.
+	allowed string
 	// flags are given to each session after the rig's own.
 	flags []string
 }
@@ -44,6 +46,7 @@ func newRig(t *testing.T) *rig {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	r := &rig{t: t, api: newAPI(t), home: home, bin: filepath.Join(home, ".local", "bin"), project: filepath.Join(home, "app")}
+	r.allowed = "Bash,Read,Edit,Write,Agent"
 	r.env = map[string]string{
 		"HOME":              home,
 		"PATH":              r.bin + ":/usr/bin:/bin",

@@ -38,7 +38,7 @@ func (r *rig) converse(flags []string, prompt string, replies []reply) session {
 	r.t.Helper()
 	arguments := slices.Concat([]string{
 		"-p", prompt, "--output-format", "json",
-		"--permission-mode", "default", "--allowedTools", "Bash,Read,Edit,Write,Agent",
+		"--permission-mode", "default", "--allowedTools", r.allowed,
 	}, flags, r.flags)
 	var s session
 	received := r.api.play(func() { s.result = gjson.Parse(r.sh(`exec claude "$@"`, arguments...)) }, replies...)
