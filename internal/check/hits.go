@@ -15,7 +15,13 @@ func (in *Input) Event() string {
 	if in.Call.ID != "" {
 		return in.Call.ID
 	}
-	return in.turn().PromptUUID
+	for event := range in.Past {
+		// Older clients put a subagent's prompt in the main file.
+		if event.OpensTurn() && (!event.Sidechain || in.Moment == AtSubagentStop) {
+			return event.UUID
+		}
+	}
+	return ""
 }
 
 // Hits are findings in the form in which they are counted.

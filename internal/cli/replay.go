@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -21,6 +22,8 @@ import (
 
 // shownOfAll is how many findings are listed with --all, where there may be thousands.
 const shownOfAll = 5
+
+const replayMemory = 150 << 20
 
 type replayRequest struct {
 	paths, ids  []string
@@ -70,6 +73,9 @@ func (a *app) replay(request replayRequest, asJSON, dryRun bool) error {
 	if targets == nil && problems != nil {
 		return problems
 	}
+	// Little of what is read stays, so at its default pace the collector would run all the time.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(replayMemory)
 	progress, finish := a.progressBar("Replaying")
 	report, unread := replay.Run(targets, replay.Options{Since: request.since, Progress: progress})
 	finish()

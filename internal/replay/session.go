@@ -31,6 +31,7 @@ type session struct {
 	// projects has the work tree for each folder that the session was in.
 	projects map[string]*workspace.Project
 
+	recent   window
 	prompt   transcript.Event
 	planning *bool // set once the agent enters or leaves plan mode in this turn
 	said     []transcript.Event
@@ -48,10 +49,12 @@ func (s *session) replay() {
 	defer s.file.Close()
 	s.parent = transcript.ParentPath(s.Path)
 	s.calls, s.projects = map[string]transcript.Event{}, map[string]*workspace.Project{}
+	s.recent.file = s.file
 	var reported int64
 	for event := range s.file.Forward(0) {
 		s.start = cmp.Or(s.start, event.Cwd)
 		s.next(&event)
+		s.recent.add(&event)
 		if event.End-reported > progressStep {
 			s.meter.add(event.End - reported)
 			reported = event.End
@@ -61,7 +64,7 @@ func (s *session) replay() {
 	s.stop()
 	s.abandonCalls()
 	s.fail(s.file.Err())
-	s.prompt = transcript.Event{} // it holds a block of the file
+	s.recent, s.prompt, s.calls, s.projects = window{}, transcript.Event{}, nil, nil // only the results are kept
 }
 
 func (s *session) covers(event *transcript.Event) bool {
@@ -155,7 +158,7 @@ func (s *session) judge(event *transcript.Event, in *check.Input) {
 		s.projects[in.Cwd] = s.target.Project.OpenSession(s.start, in.Cwd)
 	}
 	in.Project = s.projects[in.Cwd]
-	in.Past = s.file.Before(event.End)
+	in.Past = s.recent.before(event.End)
 	in.Subagent = func(id string) iter.Seq[transcript.Event] {
 		return until(event, transcript.Past(transcript.SubagentPath(cmp.Or(s.parent, s.Path), id), s.fail))
 	}
