@@ -22,7 +22,7 @@ const (
 	DueLife = 90 * day
 
 	// These keep the file small, and a match against it quick.
-	maxSightings = 30
+	maxSightings = 100
 	maxPending   = 1000
 )
 
