@@ -9,6 +9,7 @@ import (
 	"wireback/internal/install"
 	"wireback/internal/installed"
 	"wireback/internal/job"
+	"wireback/internal/model"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
@@ -73,6 +74,7 @@ func (r *removal) removeTheRest(installer install.Installer, purge bool) error {
 	}
 	var timersErr, tokenErr error
 	r.Timers, timersErr = job.New(installer.Env).RemoveTimers(installer.DryRun)
+	r.Token, tokenErr = model.RemoveToken(installer.Env, installer.DryRun)
 	// The data stays while a timer does, since it says where that timer is.
 	if err = errors.Join(err, timersErr, tokenErr); err != nil || !purge {
 		return err

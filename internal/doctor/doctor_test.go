@@ -138,6 +138,10 @@ func TestHealthy(t *testing.T) {
 		"a config that was mended": func(p *patient) {
 			p.ran(9, journal.Record{Part: installed.StopReview, Event: "Stop", Status: journal.Failed, Reason: "config.toml:1: unknown key"})
 		},
+		"quiet nights": func(p *patient) {
+			p.ran(5, journal.Record{Part: "dream", Event: "capture", In: 9})
+			p.ran(5, journal.Record{Part: "dream", Event: "review", In: 9, Out: 9})
+		},
 		"checks that can fire": func(p *patient) {
 			p.Write("charts/web/values.yaml", "")
 			p.configure("[[check]]\nid='a'\npath='charts/**/*.yaml'\nneeds_run='helm lint'\n[[check]]\nid='b'\npath='**/*.orig'\n")
@@ -193,6 +197,7 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		}},
 		{Unusable, "nothing can be recorded", "write access", func(p *patient) { p.Write(p.Project().Journal(), "a file in the way") }},
 		{Unusable, "only format 1", "release", func(p *patient) { p.Write(filepath.Join(p.installer.Env.Home, "format"), "99\n") }},
+		{Unusable, "login.json", "wireback auth", func(p *patient) { p.Write(filepath.Join(p.installer.Env.Home, "login.json"), "{") }},
 		{Unusable, "gone.md", "[paths]", func(p *patient) { p.configure("[paths]\nlessons = 'gone.md'\n") }},
 		{Config, "config.toml:2", "Edit", func(p *patient) { p.configure("[paths]\nepisodik = 'x'\n") }},
 		{Config, "sixty", "Edit", func(p *patient) { p.configure("[[job]]\nname='a'\ncommand=['true']\ntimeout='sixty'\n") }},
@@ -240,7 +245,6 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 			}
 		}},
 		{Gate, "passed none", "dream", func(p *patient) { p.ran(2, journal.Record{Part: "dream", Event: "review", In: 10}) }},
-		{Gate, "passed all", "dream", func(p *patient) { p.ran(2, journal.Record{Part: "dream", Event: "review", In: 10, Out: 10}) }},
 		{Gate, "matcher decides nothing", "lesson list", func(p *patient) {
 			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"reinforce": 1}}))
 		}},

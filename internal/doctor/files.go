@@ -14,6 +14,7 @@ import (
 	"wireback/internal/journal"
 	"wireback/internal/learn"
 	"wireback/internal/memory"
+	"wireback/internal/model"
 	"wireback/internal/queue"
 	"wireback/internal/radar"
 	"wireback/internal/safefile"
@@ -25,6 +26,8 @@ func (e *exam) checkHome() {
 	if safefile.Exists(filepath.Join(e.project.Home, "format")) {
 		e.foundEach(Unusable, "home", e.project.PrepareHome(), "Install the release that last used this home, or a later one.")
 	}
+	_, err := model.Inspect(e.project.Env)
+	e.foundEach(Unusable, "token", err, "Store it again with `wireback auth`.")
 	for _, dir := range []string{e.project.Home, e.project.Journal(), e.project.Episodic(), e.project.Pending()} {
 		if err := writable(dir); err != nil {
 			e.found(Unusable, "home", fmt.Sprintf("nothing can be recorded in %s: %v", e.project.Tilde(dir), err),

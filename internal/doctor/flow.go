@@ -45,16 +45,14 @@ func (e *exam) checkObjections(part Part, fed []journal.Record) {
 	}
 }
 
+// checkStage leaves out the stages for which no output is normal: nothing was typed, or
+// reinforce had counted it all. An honest model also gets all of its proposals through review.
 func (e *exam) checkStage(part Part, fed []journal.Record) {
 	const fix = "Look at what is sent with `wireback dream --dry-run`, and try a stronger model."
-	runs, items := streak(fed, barren)
-	_, passed := streak(fed, func(r journal.Record) bool { return r.Out >= r.In })
-	switch {
+	switch runs, items := streak(fed, barren); {
 	case part.Event == "review" && items >= oneSidedItems:
 		e.found(Gate, part.Label(), fmt.Sprintf("it passed none of the last %d proposals", items), fix)
-	case part.Event == "review" && passed >= oneSidedItems:
-		e.found(Gate, part.Label(), fmt.Sprintf("it passed all of the last %d proposals", passed), fix)
-	case part.Event != "review" && runs >= barrenNights:
+	case (part.Event == "extract" || part.Event == "propose") && runs >= barrenNights:
 		e.found(NoOutput, part.Label(), fmt.Sprintf("its last %d runs took in %s and gave nothing", runs, text.Count(items, "item")), fix)
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"wireback/internal/check"
 	"wireback/internal/installed"
+	"wireback/internal/testkit/property"
 )
 
 const testBin = "/opt/wb/bin"
@@ -183,7 +184,7 @@ func TestPluginRegistersTheSameHooks(t *testing.T) {
 }
 
 func TestAnyLayoutSurvivesARoundTrip(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		// Each space of the template becomes any white space.
 		var doc strings.Builder
 		for _, r := range rapid.SampledFrom([]string{

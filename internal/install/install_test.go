@@ -9,27 +9,21 @@ import (
 
 	"wireback/internal/installed"
 	"wireback/internal/safefile"
+	"wireback/internal/testkit"
 	"wireback/internal/workspace"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func read(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	must(t, err)
+	testkit.Must(t, err)
 	return string(content)
 }
 
 func newBin(t *testing.T) string {
 	bin := t.TempDir()
 	for _, program := range append(installed.Programs(), "wireback") {
-		must(t, safefile.Write(installed.Executable(bin, program), nil))
+		testkit.Must(t, safefile.Write(installed.Executable(bin, program), nil))
 	}
 	return bin
 }
@@ -47,20 +41,20 @@ func TestInstallTwiceThenUninstall(t *testing.T) {
 		"", "{}", "{\n}\n", `{"hooks": {}}`, "{\n  \"hooks\": {\n    \"Stop\": [ ]\n  }\n}",
 	} {
 		in, settings := newInstaller(t)
-		must(t, safefile.Write(settings, []byte(original)))
+		testkit.Must(t, safefile.Write(settings, []byte(original)))
 		first, err := in.Install(settings)
-		must(t, err)
+		testkit.Must(t, err)
 		once := read(t, settings)
 		if !first.Changed || read(t, first.Backup) != original {
 			t.Errorf("%q: %+v", original, first)
 		}
 		second, err := in.Install(settings)
-		must(t, err)
+		testkit.Must(t, err)
 		if second.Changed || read(t, settings) != once || strings.Count(once, "--hook") != 2 {
 			t.Errorf("%q: the second install gave:\n%s", original, read(t, settings))
 		}
 		_, err = in.Uninstall(settings)
-		must(t, err)
+		testkit.Must(t, err)
 		if got := read(t, settings); got != original {
 			t.Errorf("got %q, want %q", got, original)
 		}
@@ -70,10 +64,10 @@ func TestInstallTwiceThenUninstall(t *testing.T) {
 func TestUninstallKeepsLaterEdits(t *testing.T) {
 	in, settings := newInstaller(t)
 	_, err := in.Install(settings)
-	must(t, err)
-	must(t, safefile.Write(settings, []byte(strings.Replace(read(t, settings), "{", "{\n  \"model\": \"opus\",", 1))))
+	testkit.Must(t, err)
+	testkit.Must(t, safefile.Write(settings, []byte(strings.Replace(read(t, settings), "{", "{\n  \"model\": \"opus\",", 1))))
 	_, err = in.Uninstall(settings)
-	must(t, err)
+	testkit.Must(t, err)
 	if got, want := read(t, settings), "{\n  \"model\": \"opus\"\n}\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -82,17 +76,17 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 func TestInstallReplacesHooksOfAFolderThatIsGone(t *testing.T) {
 	in, settings := newInstaller(t)
 	_, err := in.Install(settings)
-	must(t, err)
+	testkit.Must(t, err)
 	old := in.Bin
-	must(t, os.RemoveAll(old))
+	testkit.Must(t, os.RemoveAll(old))
 	in.Bin = newBin(t)
 	_, err = in.Install(settings)
-	must(t, err)
+	testkit.Must(t, err)
 	if got := read(t, settings); strings.Contains(got, filepath.ToSlash(old)+"/") || strings.Count(got, "radar-hook") != 2 {
 		t.Errorf("got:\n%s", got)
 	}
 	_, err = in.Uninstall(settings)
-	must(t, err)
+	testkit.Must(t, err)
 	if safefile.Exists(settings) {
 		t.Error("the file that install made is still there")
 	}
@@ -101,9 +95,9 @@ func TestInstallReplacesHooksOfAFolderThatIsGone(t *testing.T) {
 func TestARepositoryCannotPassItsProgramOffAsOurs(t *testing.T) {
 	in, _ := newInstaller(t)
 	project := in.Env.Open(t.TempDir())
-	must(t, safefile.Write(installed.ProjectSettings(project), []byte(mustAdd(t, "{}", newBin(t)))))
+	testkit.Must(t, safefile.Write(installed.ProjectSettings(project), []byte(mustAdd(t, "{}", newBin(t)))))
 	setup, err := in.Inspect(project)
-	must(t, err)
+	testkit.Must(t, err)
 	if entries := setup.Files[0].Entries; len(entries) == 0 || slices.ContainsFunc(entries, func(e Entry) bool { return e.Ours }) {
 		t.Errorf("got %+v", entries)
 	}
@@ -113,14 +107,14 @@ func TestPurgeLeavesWhatIsNotOurs(t *testing.T) {
 	in, settings := newInstaller(t)
 	in.Env.Home = in.Env.Claude
 	transcript := filepath.Join(in.Env.Transcripts(), "-app", "session.jsonl")
-	must(t, safefile.Write(transcript, nil))
+	testkit.Must(t, safefile.Write(transcript, nil))
 	project := in.Env.Open(t.TempDir())
-	must(t, project.Prepare())
+	testkit.Must(t, project.Prepare())
 	_, err := in.Install(settings)
-	must(t, err)
+	testkit.Must(t, err)
 
 	left, err := in.Purge()
-	must(t, err)
+	testkit.Must(t, err)
 	if !slices.Equal(left, []string{"projects", "settings.json"}) || !safefile.Exists(transcript) || safefile.Exists(project.Store) {
 		t.Errorf("left %q; transcript kept: %t; store kept: %t", left, safefile.Exists(transcript), safefile.Exists(project.Store))
 	}
