@@ -184,10 +184,10 @@ func TestAnAcceptedWordingStopsCountingWhenItsLessonIsGone(t *testing.T) {
 	}
 }
 
-func TestRecordedSessionsTeachNothing(t *testing.T) {
+func TestTheRecordedSessionsHoldOneSignal(t *testing.T) {
 	f := newFixture(t)
 	r := f.read(testkit.RecordedFiles(t, "*/projects/*/*.jsonl")...)
-	if r.Prompts == 0 || len(r.Outcomes) > 0 {
+	if !slices.Equal(summary(r), []string{"rule new: Remember to run the tests."}) {
 		t.Errorf("%d prompts gave %q", r.Prompts, summary(r))
 	}
 }
