@@ -33,6 +33,9 @@ func commands(a *app) []*cobra.Command {
 
 		// review, lesson, enforce, undo
 		inGroup(groupTeach, reviewCommand(a)),
+		inGroup(groupTeach, lessonCommand(a)),
+		inGroup(groupTeach, enforceCommand(a)),
+		inGroup(groupTeach, undoCommand(a)),
 		inGroup(groupTeach, dismissCommand(a)),
 
 		// job, dream, auth

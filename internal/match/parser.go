@@ -47,8 +47,9 @@ func (p *parser) open(i int) {
 	}
 	has := func(c class) bool { return slices.ContainsFunc(rest, func(t token) bool { return t.class() == c }) }
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
+	continued := first == "not" && p.now.ordered && i > 0 // "use X, not Y"
 	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
-	p.now.ordered = has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont not stop avoid") ||
+	p.now.ordered = continued || has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont no stop avoid") ||
 		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {
@@ -110,7 +111,7 @@ func (p *parser) step(i int) int {
 	case without:
 		return p.lacking(i)
 	case exception:
-		p.scope(max(neutral, -p.now.stance))
+		p.precondition(max(neutral, -p.now.stance))
 	case condition:
 		p.scope(neutral)
 		p.now.despite = wordAt(p.words, i-1) == "even"
@@ -160,7 +161,7 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 		p.explain()
 	case word == "only" && oneOf(next, "when if after once on"): // "X only if Y" is "never X without Y"
 		p.restate(shunned)
-		p.scope(wanted)
+		p.precondition(wanted)
 		return 1, true
 	case word == "only" && i > 0 && p.words[i-1].class() == modal || word == "only" && i == 0:
 		// "Only X when Y", where the condition comes later.
@@ -195,9 +196,7 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 // lacking handles "without", whose scope is a short phrase.
 func (p *parser) lacking(i int) (used int) {
 	const longest = 2
-	outer := p.now
-	p.turnToOmission()
-	p.scope(-outer.stance)
+	p.precondition(-p.now.stance)
 	for added := 0; added < longest && i+used+1 < len(p.words); used++ {
 		next := p.words[i+used+1]
 		if next.isMark() || next.class() > filler {
@@ -210,6 +209,19 @@ func (p *parser) lacking(i int) (used int) {
 	}
 	p.scope(neutral)
 	return used
+}
+
+// precondition opens the Y of "never X without Y", which has to come first.
+func (p *parser) precondition(s stance) {
+	p.turnToOmission()
+	p.scope(s)
+	if s != wanted {
+		return
+	}
+	for i := p.main; i < len(p.terms); i++ {
+		p.terms[i].order = later
+	}
+	p.now.order = earlier
 }
 
 // turnToOmission marks that a complaint is about what was left undone: "you

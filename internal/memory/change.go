@@ -123,9 +123,9 @@ func (s *Store) setTier(kind Kind, path, tier string) (change Change, err error)
 	return change, err
 }
 
-// NoteEnforced logs that check, the text of a config entry, now enforces l.
-func (s *Store) NoteEnforced(l Lesson, check string) (Change, error) {
-	change := s.stamp(Change{Kind: Enforced, Lesson: l.ID, File: l.Path, Check: check, After: l})
+// NoteEnforced logs that a check now enforces l.
+func (s *Store) NoteEnforced(l Lesson, check CheckEdit) (Change, error) {
+	change := s.stamp(Change{Kind: Enforced, Lesson: l.ID, File: l.Path, Check: &check, After: l})
 	if s.DryRun {
 		return change, nil
 	}

@@ -50,7 +50,7 @@ type Change struct {
 
 	Edits     []Edit `json:"edits,omitempty"`
 	Graduated bool   `json:"graduated,omitempty"` // this change graduated the lesson
-	Check     string `json:"check,omitempty"`     // the config text that enforces it
+	Check *CheckEdit `json:"check,omitempty"`
 
 	Session string    `json:"session,omitempty"`
 	Event   string    `json:"event,omitempty"`
@@ -60,6 +60,13 @@ type Change struct {
 	Undone bool `json:"undone,omitempty"`
 	// After is the lesson as the change left it. It is not logged.
 	After Lesson `json:"-"`
+}
+
+// CheckEdit is the table that was written to a config file to enforce a lesson.
+type CheckEdit struct {
+	File string `json:"file"`
+	From string `json:"from,omitempty"` // the table that it replaced
+	To   string `json:"to"`
 }
 
 // Diff shows the edits as the lines that go and come.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"wireback/internal/episodic"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
@@ -171,17 +172,10 @@ func (s *Store) IsGlobal(path string) bool {
 
 // SameID reports whether two ids name one lesson: "L03" is "l03", and
 // "no_stash" is "no-stash".
-func SameID(a, b string) bool { return len(a) == len(b) && FoldID(a) == FoldID(b) }
+func SameID(a, b string) bool { return FoldID(a) == FoldID(b) }
 
 // FoldID is the spelling that equal ids share, for use as a map key.
-func FoldID(id string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == ' ' {
-			return '-'
-		}
-		return r
-	}, strings.ToLower(id))
-}
+func FoldID(id string) string { return strings.ReplaceAll(episodic.Fold(id), "_", "-") }
 
 // Find picks the lesson that a person means by an id, a file name or a path.
 func Find(lessons []Lesson, name string) (Lesson, error) {

@@ -17,7 +17,7 @@ var ErrNothingToUndo = errors.New("there is no change to undo")
 // them. A value that someone has edited since is left as it is, and a created
 // lesson is retired, since no file is ever deleted. Taking a check out of the
 // config is left to removeCheck.
-func (s *Store) Undo(path string, removeCheck func(Change) error) (undone []Change, err error) {
+func (s *Store) Undo(path string, removeCheck func(CheckEdit) error) (undone []Change, err error) {
 	err = s.locked(func() error {
 		changes, err := s.Changes()
 		if err != nil {
@@ -35,8 +35,8 @@ func (s *Store) Undo(path string, removeCheck func(Change) error) (undone []Chan
 			if c.ID != last.ID && (c.Batch == "" || c.Batch != last.Batch) {
 				continue
 			}
-			if c.Kind == Enforced {
-				err = removeCheck(c)
+			if c.Check != nil {
+				err = removeCheck(*c.Check)
 			} else {
 				c.Edits, err = s.revert(c)
 			}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"wireback/internal/enforce"
+	"wireback/internal/memory"
+)
+
+func undoCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "undo [ID]",
+		Short: "Take back the last change to a lesson",
+		Long: `Takes back the latest observation, graduation, retirement, import or saved check
+in this project, or with an id the latest of that lesson. Run it again to go
+further back. What you have edited since is kept, and a lesson that was added is
+retired, since no memory file is ever deleted.`,
+		Example: "  wireback undo\n  wireback undo no-stash --dry-run",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	dryRun, asJSON := dryRunFlag(command), jsonFlag(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		s, err := a.openShelf(false, *dryRun)
+		if err != nil {
+			return err
+		}
+		var only memory.Lesson
+		if len(args) == 1 {
+			if only, err = memory.Find(s.lessons, args[0]); err != nil {
+				return err
+			}
+		}
+		checkKept := false
+		undone, err := s.store.Undo(only.Path, func(edit memory.CheckEdit) error {
+			err := enforce.Revert(s.project, edit, *dryRun)
+			if checkKept = errors.Is(err, enforce.ErrEdited); checkKept {
+				return nil
+			}
+			return err
+		})
+		if *asJSON && err == nil {
+			return a.printJSON(undone)
+		}
+		for _, c := range undone {
+			a.printUndone(s, c, checkKept, *dryRun)
+		}
+		return err
+	}
+	return command
+}
+
+func (a *app) printUndone(s shelf, c memory.Change, checkKept, dryRun bool) {
+	what := string(c.Kind)
+	if c.Graduated && c.Kind == memory.Reinforced {
+		what += " and graduated"
+	}
+	a.printf("%s: %s was %s on %s\n", did(dryRun, "Undid", "undo"), shownID(c.Lesson), what, c.Time.Local().Format("2006-01-02 15:04"))
+	switch {
+	case checkKept:
+		a.printf("  Its check in %s has been edited or removed since, and stays as it is.\n", s.project.Tilde(c.Check.File))
+	case c.Check != nil && c.Check.From != "":
+		a.printf("  Its check in %s is again:\n", s.project.Tilde(c.Check.File))
+		a.printBlock(c.Check.From)
+	case c.Check != nil:
+		a.printf("  Its check is taken out of %s.\n", s.project.Tilde(c.Check.File))
+	case len(c.Edits) == 0:
+		a.printf("  %s has been edited or removed since, and stays as it is.\n", s.project.Tilde(c.File))
+	default:
+		a.printBlock(c.Diff())
+	}
+}
