@@ -149,7 +149,7 @@ func lessonShowCommand(a *app) *cobra.Command {
 		standing := a.standings(s, []memory.Lesson{l})[0]
 		detail := lessonDetail{lessonJSON: s.lessonJSON(standing), Body: text.Mask(l.Body), Changes: []memory.Change{}}
 		for _, c := range changes {
-			if c.File == l.Path {
+			if c.About(l) {
 				detail.Changes = append(detail.Changes, c)
 			}
 		}

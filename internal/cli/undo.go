@@ -28,12 +28,12 @@ retired, since no memory file is ever deleted.`,
 		}
 		var only memory.Lesson
 		if len(args) == 1 {
-			if only, err = memory.Find(s.lessons, args[0]); err != nil {
+			if only, err = enforce.Subject(s.project, s.lessons, args[0]); err != nil {
 				return err
 			}
 		}
 		checkKept := false
-		undone, err := s.store.Undo(only.Path, func(edit memory.CheckEdit) error {
+		undone, err := s.store.Undo(only, func(edit memory.CheckEdit) error {
 			err := enforce.Revert(s.project, edit, *dryRun)
 			if checkKept = errors.Is(err, enforce.ErrEdited); checkKept {
 				return nil

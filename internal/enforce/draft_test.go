@@ -39,11 +39,11 @@ func TestDraft(t *testing.T) {
 		"No `console.log` in src/":                            `path = ["**/src/**"]; text = ["\\bconsole\\.log\\b"]`,
 		`Never say "You're absolutely right!"`:                `reply = ["(?i)\\bYou['’]re absolutely right\\b"]`,
 
-		"**Never use git rebase.**": `command = ["git rebase"]`,
+		"**Never use git rebase.**":                `command = ["git rebase"]`,
 		"Run pytest or `make test` before pushing": `command = ["git push"]; needs_run = ["pytest || make test"]`,
 
-		"The parser returns `nil`, not `EOF`": "",
-		"Move the card to Review, not \"Closed\"": "",
+		"The parser returns `nil`, not `EOF`":      "",
+		"Move the card to Review, not \"Closed\"":  "",
 		"Never commit secrets":                     "",
 		"Keep functions small":                     "",
 		"Make sure the names are clear":            "",

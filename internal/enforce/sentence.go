@@ -1,11 +1,11 @@
 package enforce
 
 import (
-"slices"
-"strconv"
-"strings"
+	"slices"
+	"strconv"
+	"strings"
 
-"wireback/internal/match"
+	"wireback/internal/match"
 )
 
 // sentence is one sentence of a lesson, with the things that it mentions.
@@ -67,4 +67,3 @@ func (s sentence) banned(k kind, verbs string) []string {
 
 // anyVerb lets one word of any kind stand between the negation and a mention.
 const anyVerb = "*"
-

@@ -16,7 +16,7 @@ const (
 	keywords   = `as import from export type const let var new return class def func use`
 
 	editVerbs    = `edit editing edits modify modifying change changing touch touching write writing create put update updating hand overwrite`
-	writeVerbs = `write writing add adding leave leaving put include call calling import commit`
+	writeVerbs   = `write writing add adding leave leaving put include call calling import commit`
 	updateVerbs  = `update updating add bump edit append`
 	speechVerbs  = `say saying reply respond answer tell start begin open end phrase claim`
 	consentWords = `ask asks asked asking approval approves approved permission confirm confirmation confirming consent request requested requests told tell explicit explicitly`

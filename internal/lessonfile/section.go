@@ -35,7 +35,8 @@ func (s *section) lessons(top bool) []Entry {
 // isOneLesson judges a section that has no labelled fields.
 func (s *section) isOneLesson(title string, listed int) bool {
 	if listed == 0 {
-		return s.prose() != "" && !notALesson().MatchString(s.prose()) || len(s.blocks) > 0 && s.blocks[0].kind == code || len(s.blocks) == 0 && (imperative().MatchString(title) || strings.HasSuffix(title, "."))
+		_, prose := clean(s.prose())
+		return prose != "" && !notALesson().MatchString(prose) || len(s.blocks) > 0 && s.blocks[0].kind == code || len(s.blocks) == 0 && (imperative().MatchString(title) || strings.HasSuffix(title, "."))
 	}
 	if !slices.ContainsFunc(s.blocks, func(b block) bool { return !b.hasBoldLead() && b.kind != code }) && listed > 1 {
 		return false

@@ -7,7 +7,7 @@ type Word struct {
 	RuledOut bool
 	Earlier  bool // the test of "test before pushing" or "never push without a test"
 	Later    bool // the push of those
-	Ordered bool // in an instruction, and not a statement of fact
+	Ordered  bool // in an instruction, and not a statement of fact
 	Clause   int  // words of one clause share a number
 }
 

@@ -48,9 +48,9 @@ type Change struct {
 	Lesson  string `json:"lesson,omitempty"`
 	File    string `json:"file,omitempty"`
 
-	Edits     []Edit `json:"edits,omitempty"`
-	Graduated bool   `json:"graduated,omitempty"` // this change graduated the lesson
-	Check *CheckEdit `json:"check,omitempty"`
+	Edits     []Edit     `json:"edits,omitempty"`
+	Graduated bool       `json:"graduated,omitempty"` // this change graduated the lesson
+	Check     *CheckEdit `json:"check,omitempty"`
 
 	Session string    `json:"session,omitempty"`
 	Event   string    `json:"event,omitempty"`
@@ -67,6 +67,15 @@ type CheckEdit struct {
 	File string `json:"file"`
 	From string `json:"from,omitempty"` // the table that it replaced
 	To   string `json:"to"`
+}
+
+// About reports whether the change was to l. A check can be saved for an id
+// that has no file.
+func (c Change) About(l Lesson) bool {
+	if c.File == "" || l.Path == "" {
+		return SameID(c.Lesson, l.ID)
+	}
+	return c.File == l.Path || SameID(c.Lesson, l.ID) && realPath(c.File) == realPath(l.Path)
 }
 
 // Diff shows the edits as the lines that go and come.

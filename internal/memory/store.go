@@ -177,6 +177,9 @@ func SameID(a, b string) bool { return FoldID(a) == FoldID(b) }
 // FoldID is the spelling that equal ids share, for use as a map key.
 func FoldID(id string) string { return strings.ReplaceAll(episodic.Fold(id), "_", "-") }
 
+// ErrNoLesson is the cause when Find finds nothing.
+var ErrNoLesson = errors.New("no lesson is called")
+
 // Find picks the lesson that a person means by an id, a file name or a path.
 func Find(lessons []Lesson, name string) (Lesson, error) {
 	var found []Lesson
@@ -197,7 +200,7 @@ func Find(lessons []Lesson, name string) (Lesson, error) {
 		if closest := text.Closest(name, ids); closest != "" {
 			hint = fmt.Sprintf("did you mean %q?", closest)
 		}
-		return Lesson{}, fmt.Errorf("no lesson is called %q; %s", name, hint)
+		return Lesson{}, fmt.Errorf("%w %q; %s", ErrNoLesson, name, hint)
 	case 1:
 		return found[0], nil
 	}

@@ -12,20 +12,19 @@ import (
 // ErrNothingToUndo says that the log has no change left to take back.
 var ErrNothingToUndo = errors.New("there is no change to undo")
 
-// Undo takes back the latest change, or with a path the latest to that lesson.
+// Undo takes back the latest change, or the latest to one lesson if it is not zero.
 // It returns those changes with Edits replaced by what was done to reverse
 // them. A value that someone has edited since is left as it is, and a created
 // lesson is retired, since no file is ever deleted. Taking a check out of the
 // config is left to removeCheck.
-func (s *Store) Undo(path string, removeCheck func(CheckEdit) error) (undone []Change, err error) {
+func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []Change, err error) {
 	err = s.locked(func() error {
 		changes, err := s.Changes()
 		if err != nil {
 			return err
 		}
-		if path != "" {
-			target := realPath(path)
-			changes = slices.DeleteFunc(changes, func(c Change) bool { return realPath(c.File) != target })
+		if only.ID != "" {
+			changes = slices.DeleteFunc(changes, func(c Change) bool { return !c.About(only) })
 		}
 		if len(changes) == 0 {
 			return ErrNothingToUndo
