@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -236,12 +235,6 @@ its check to .claude/wireback.toml. Secrets are masked. Nothing is committed.`,
 // printBlock prints text from a file, indented, with nothing that a terminal obeys.
 func (a *app) printBlock(content string) {
 	for line := range strings.Lines(text.Mask(content)) {
-		printable := strings.Map(func(r rune) rune {
-			if r != '\t' && !unicode.IsGraphic(r) {
-				return -1
-			}
-			return r
-		}, line)
-		a.printf("%s\n", strings.TrimRight("  "+printable, " "))
+		a.printf("%s\n", strings.TrimRight("  "+showControls(strings.TrimRight(line, "\r\n")), " "))
 	}
 }

@@ -2,13 +2,9 @@ package match
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
-
-// Debug is temporary.
-var Debug func(string)
 
 const (
 	candidates = 3   // how many of the best-ranked documents are read closely
@@ -70,10 +66,6 @@ func (ix *Index) decide(query *reading, ranked []scored) Result {
 	slices.SortStableFunc(closest, func(a, b likeness) int { return cmp.Compare(b.score, a.score) })
 	if len(closest) > 1 {
 		closest[0].rival = closest[1].score / closest[0].score
-	}
-	if Debug != nil && len(closest) > 0 {
-		l := closest[0]
-		Debug(fmt.Sprintf("c=%v q=%.2f r=%.2f s=%.1f l=%.2f %s", query.complaint, l.ofQuery, l.ofRule, l.shared, l.rival, ix.judge(query, l).Reason))
 	}
 	if len(closest) == 0 || !closest[0].close() {
 		return Result{Verdict: Unrelated, Best: -1, Reason: "nothing is close"}

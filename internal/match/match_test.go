@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 // pairs holds rules, each followed by sentences that say the same (=), that
@@ -230,7 +232,7 @@ func TestAddedDocumentsAreFound(t *testing.T) {
 
 func TestNegatingARuleNeverMatchesIt(t *testing.T) {
 	vocabulary := strings.Fields("squash rebase vendor cache bundle minify snapshot fixture schema token branch widget")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		rule := strings.Join(rapid.SliceOfNDistinct(rapid.SampledFrom(vocabulary), 1, 6, rapid.ID).Draw(t, "rule"), " the ")
 		negated := rapid.SampledFrom([]string{"never ", "Do not ", "don’t ", "You must not ", "no, don't "}).Draw(t, "negator") + rule
 		for _, pair := range [][2]string{{rule, negated}, {negated, rule}} {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 var day = time.Date(2030, 5, 6, 12, 0, 0, 0, time.Local)
@@ -107,7 +109,7 @@ func TestSpliceChangesOnlyOurKeys(t *testing.T) {
 func TestUndoRestoresEveryByte(t *testing.T) {
 	lines := []string{"name: a: b", "description: \"x \"y\" #z", "# comment", "", "tags:\n  - one", "observations: 2 # c",
 		"confidence:  '0.7'", "metadata:\n  type: feedback\n  tier: semantic", "notes: |\n  confidence: 3"}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		header := rapid.SliceOfDistinct(rapid.SampledFrom(lines), rapid.ID).Draw(t, "header")
 		src := "---\nid: x\n" + strings.Join(header, "\n") + "\n---\nBody\n"
 		src = rapid.SampledFrom([]string{"", byteOrderMark}).Draw(t, "mark") + strings.ReplaceAll(src, "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "eol"))
