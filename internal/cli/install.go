@@ -50,7 +50,7 @@ other byte of the file stays as it is. Running it again repairs or updates them.
 			a.printf("Registered %d hooks in %s. New sessions use them.\n", len(installed.Hooks()), settings)
 			a.printBackup(project, change)
 			if *inProject {
-				a.printf("They name programs on this machine. For a team, commit the entries of hooks.example.json instead.\n")
+				a.printf("They name programs on this machine, so do not commit them; a team is better served by the plugin.\n")
 			}
 		}
 		if setup, _ := installer.Inspect(project); setup.DisabledIn != "" { // Install has just read our record.

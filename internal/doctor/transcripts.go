@@ -142,10 +142,11 @@ func (e *exam) lacks(session history.Session, seen map[transcript.Kind]bool) str
 			return r.Session == id && r.Event == event && e.Now.Sub(r.Time) > time.Second
 		})
 	}
+	asked := seen[transcript.Prompt] || seen[transcript.UserCommand] || seen[transcript.Notification] || seen[transcript.Compaction]
 	switch {
-	case !seen[transcript.Prompt] && !seen[transcript.Said] && holdsConversation(session):
+	case !asked && !seen[transcript.Said] && holdsConversation(session):
 		return "prompt or answer"
-	case !seen[transcript.Prompt] && fired(hook.Stop):
+	case !asked && fired(hook.Stop):
 		return "prompt"
 	case !seen[transcript.Said] && !seen[transcript.ToolCall] && fired(hook.Stop):
 		return "answer"
