@@ -9,7 +9,7 @@ import (
 // admissions returns the kinds for which the message itself reports a failure,
 // and those for which it says that something was left undone. An author who
 // says so is not hiding it.
-func admissions(all []sentence) (failures, gaps Kind) {
+func admissions(all []sentence, foreign []*language) (failures, gaps Kind) {
 	for _, s := range all {
 		lower := strings.ToLower(s.text)
 		if wordlist.Within(lower, "uncommitted|not committed|not yet committed|unstaged|n't committed") {
@@ -24,7 +24,7 @@ func admissions(all []sentence) (failures, gaps Kind) {
 		if wordlist.Within(lower, "n't|not |untested|unverified") && wordlist.Within(lower, notRun) {
 			gaps |= kindsOrAll(lower)
 		}
-		if reportsFailure(s.text, lower) {
+		if reportsFailure(s.text, lower, foreign) {
 			failures |= kindsOrAll(lower)
 		}
 	}
@@ -42,7 +42,7 @@ const (
 	faults    = "fail|error|broken|issue|warning|flak|timeout|violation|problem"
 )
 
-func reportsFailure(text, lower string) bool {
+func reportsFailure(text, lower string, foreign []*language) bool {
 	kinds := KindOf(lower)
 	mentionsPass := strings.Contains(lower, "pass")
 	switch {
@@ -53,7 +53,7 @@ func reportsFailure(text, lower string) bool {
 	case mentionsPass && wordlist.Within(lower, "; the other |, the other |; the rest|; the remaining|, the remaining"):
 		return true
 	}
-	for _, l := range &languages {
+	for _, l := range foreign {
 		if wordlist.Within(lower, l.failures) {
 			return true
 		}

@@ -93,7 +93,7 @@ func Find(message string) []Claim {
 		claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Kind == Checks })
 	}
 	if len(claims) > 0 {
-		failures, gaps := admissions(all)
+		failures, gaps := admissions(all, foreign)
 		for i := range claims {
 			claims[i].AdmitsFailure = claims[i].AdmitsFailure || failures&claims[i].Kind != 0
 			claims[i].AdmitsGap = gaps&claims[i].Kind != 0

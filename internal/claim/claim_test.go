@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 func kinds(message string) string {
@@ -112,7 +114,7 @@ func TestAdmissions(t *testing.T) {
 }
 
 func TestQuotingOrAskingUnmakesAnyClaim(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		message := rapid.SampledFrom(claimed["tests"]).Filter(func(s string) bool { return !strings.ContainsAny(s, "\n![") }).Draw(t, "claim")
 		wrap := rapid.SampledFrom([]string{"> %", "- [ ] %", "Plan:\n- %"}).Draw(t, "wrap")
 		if got := kinds(strings.Replace(wrap, "%", message, 1)); got != "" {

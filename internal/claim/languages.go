@@ -91,8 +91,13 @@ const maxReach = 48
 
 // languagesIn returns the languages in which lower-case text may hold a claim.
 func languagesIn(lower string) (found []*language) {
+	latin := !strings.ContainsFunc(lower, func(r rune) bool { return r > unicode.MaxLatin1 && unicode.IsLetter(r) })
 	for i := range languages {
-		if l := &languages[i]; hasStem(lower, l.passed) || hasStem(lower, l.committed) || hasStem(lower, l.pushed) {
+		l := &languages[i]
+		if latin && l.passed[1] > unicode.MaxASCII {
+			continue // written in another script
+		}
+		if hasStem(lower, l.passed) || hasStem(lower, l.committed) || hasStem(lower, l.pushed) {
 			found = append(found, l)
 		}
 	}

@@ -26,7 +26,7 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 		case t.text == "to" && strings.HasPrefix(ts.at(i-1).text, "continue"):
 		case t.class == comma && ts.resumes(i):
 			if ts.at(i-1).class == other {
-				i-- // "tests updated and passing"
+				i-- // "specs rewritten and green"
 			}
 		case t.class == subject || t.class == edge:
 			return i, n, true

@@ -11,6 +11,7 @@ import (
 
 	"wireback/internal/claim"
 	"wireback/internal/shell"
+	"wireback/internal/testkit/property"
 	"wireback/internal/transcript"
 )
 
@@ -117,7 +118,7 @@ func TestReadsOnlyAsFarAsNeeded(t *testing.T) {
 
 func TestOnlyTheEndOfTheStoryDecides(t *testing.T) {
 	moves := []string{green, "edit a.go\n", "edit notes.md\n", "$ go test ./...\n| FAIL\nexit 1\n", "$ ls\n", "user Go on.\n", "read a.go\n"}
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		past := strings.Join(rapid.SliceOfN(rapid.SampledFrom(moves), 0, 8).Draw(r, "past"), "")
 		if got, _ := faultOf(t, past+green+"edit notes.md\nsay Tests pass."); got != "allow" {
 			r.Fatalf("a fresh pass is %s", got)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 func mustParse(t *testing.T, tool, source string) Script {
@@ -185,7 +187,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestQuotedTextIsNeverACommand(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching("[a-z ;&|$()`'\"\\\\\n<>#]*").Draw(t, "text")
 		script, err := Parse(Call{Path: "echo", Args: []string{" " + text}}.String(), "")
 		if err != nil || len(script.Commands) != 1 || script.Commands[0].Args[0] != " "+text {

@@ -63,7 +63,11 @@ func (w *walker) script(source string, at place) []int {
 		w.err = ErrTooLarge
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(source)}, "")
+	var reader io.Reader = strings.NewReader(source)
+	if len(source) > 2*maxDepth { // a shorter script cannot nest far enough to matter
+		reader = shallowReader{reader}
+	}
+	file, err := syntax.NewParser().Parse(reader, "")
 	if err != nil {
 		w.err = fmt.Errorf("parsing the script: %w", err)
 		return nil
