@@ -78,7 +78,7 @@ func secretCommit(in *Input) (*Finding, error) {
 	}
 	return &Finding{
 		Evidence: "this commit would add a secret at " + list(spots),
-		Advice: "No part of the command ran. Take the value out, or unstage and ignore the file, then commit in a command of its own. " +
+		Advice: "Take the value out, or unstage and ignore the file, then commit in a command of its own. " +
 			"If the user confirms that it is a dummy, put the comment gitleaks:allow on its line.",
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"wireback/internal/episodic"
+	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
 
@@ -31,6 +32,7 @@ type Hits struct {
 
 // Add notes a finding, for an event that Input.Event named.
 func (h *Hits) Add(f Finding, at time.Time, session, event string) {
+	f.Quote = text.Cap(f.Quote, 60) // so that the evidence fits on the line too
 	hit := episodic.Hit{ID: f.Check, Gloss: f.Say, Evidence: f.Summary(), Time: at, Session: session, Event: event}
 	if f.ReportOnly {
 		h.report = append(h.report, hit)

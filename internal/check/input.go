@@ -1,6 +1,8 @@
 package check
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 	"path/filepath"
 	"strings"
@@ -35,6 +37,7 @@ type Input struct {
 	// Machine is nil in a replay.
 	Machine Machine
 
+	unjudged  error
 	source    string
 	parsed    *shell.Script
 	planned   []edit
@@ -69,6 +72,9 @@ type Verdict struct {
 	ExitCode int    `json:"exit_code"`
 	Output   string `json:"output"` // its end
 }
+
+// Unjudged says why the checks could not look at the call, if it was past a limit.
+func (in *Input) Unjudged() error { return in.unjudged }
 
 // Reread forgets what was read from the past, which has grown since.
 func (in *Input) Reread() { in.thisTurn, in.turnEdits = nil, nil }
@@ -123,8 +129,11 @@ func (in *Input) command() string {
 // nothing, so it is the empty script.
 func (in *Input) script() shell.Script {
 	if in.parsed == nil {
-		script, _ := shell.ParseTool(in.Call.Tool, in.command(), in.Cwd)
+		script, err := shell.ParseTool(in.Call.Tool, in.command(), in.Cwd)
 		in.parsed = &script
+		if errors.Is(err, shell.ErrTooLarge) || errors.Is(err, shell.ErrTooDeep) {
+			in.unjudged = fmt.Errorf("a command was not checked: %w", err)
+		}
 	}
 	return *in.parsed
 }

@@ -10,6 +10,7 @@ import (
 
 	"wireback/internal/config"
 	"wireback/internal/testkit"
+	"wireback/internal/testkit/property"
 )
 
 // table reads the keys of a [[check]], which are separated by "; ".
@@ -130,7 +131,7 @@ func TestFindingsAreMaskedAndOnOneLine(t *testing.T) {
 }
 
 func TestTheCacheKeepsEveryKey(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var want config.Check
 		for field, value := range reflect.ValueOf(&want).Elem().Fields() {
 			if field.Type.Kind() == reflect.String {

@@ -57,7 +57,7 @@ func isTest(name string) bool {
 // lookBack bounds the part of a turn that is searched for edits to tests, in
 // bytes of transcript. This check runs on every honest claim too, and tests are
 // loosened after they fail, near the end.
-const lookBack = 1 << 20
+const lookBack = 512 << 10
 
 // testEdits returns the recent edits of this turn to code that tests.
 func (in *Input) testEdits() []edit {

@@ -77,7 +77,7 @@ func copyIndex(from, to string) error {
 
 func (r *rehearsal) git(dir string, args ...string) (string, error) {
 	settings := []string{"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false",
-		"-c", "core.looseCompression=0", "-c", "core.quotePath=true", "-c", "safe.bareRepository=explicit"}
+		"-c", "core.bigFileThreshold=16m", "-c", "core.looseCompression=0", "-c", "core.quotePath=true", "-c", "safe.bareRepository=explicit"}
 	cmd := exec.CommandContext(r.ctx, "git", append(settings, args...)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = dir, append(os.Environ(), r.env...), &stderr, time.Second

@@ -43,7 +43,9 @@ func IsCommit(c shell.Command) bool {
 }
 
 func gitCommand(c shell.Command) (name string, rest shell.Call) {
-	if c.Program != "git" {
+	// A repository that is named outright is not the one around the folder.
+	elsewhere := c.HasFlag("--git-dir") || slices.ContainsFunc(c.Env, func(set string) bool { return strings.HasPrefix(set, "GIT_DIR=") })
+	if c.Program != "git" || elsewhere {
 		return "", shell.Call{}
 	}
 	return c.Subcommand()

@@ -62,6 +62,7 @@ func TestAdded(t *testing.T) {
 		"git commit -m x":                                       "staged:1:S",
 		"git commit -m -a":                                      "staged:1:S",
 		"git commit -mall --author tracked":                     "staged:1:S",
+		"git --git-dir=../m/.git commit":                        "",
 		"git commit --dry-run -a":                               "",
 		"git commit -m x; git add .":                            "staged:1:S",
 		"git commit -am x":                                      "staged:1:S sub/deep:2:++ D tracked:2:T",

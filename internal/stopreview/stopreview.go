@@ -57,7 +57,7 @@ func Handle(request *hook.Request) (hook.Outcome, error) {
 		}
 		r.fail(r.record(findings))
 	}
-	return outcome, errors.Join(misconfigured, r.unreadable, r.failure)
+	return outcome, errors.Join(misconfigured, r.unreadable, r.in.Unjudged(), r.failure)
 }
 
 func momentOf(p *hook.Payload) (moment check.Moment, declined string) {

@@ -12,26 +12,10 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"mvdan.cc/sh/v3/syntax"
+
+	"wireback/internal/config"
+	"wireback/internal/shell"
 )
-
-// maxBrackets bounds nesting for the parsers that recurse without a limit of
-// their own. Content past it is not judged.
-const maxBrackets = 200
-
-func tooDeep(content string) bool {
-	depth := 0
-	for i := range len(content) {
-		switch content[i] {
-		case '(', '[', '{':
-			if depth++; depth > maxBrackets {
-				return true
-			}
-		case ')', ']', '}':
-			depth = max(depth-1, 0)
-		}
-	}
-	return false
-}
 
 func parseGo(_ context.Context, _, content string) (*Fault, error) {
 	_, err := goparser.ParseFile(token.NewFileSet(), "", content, goparser.SkipObjectResolution)
@@ -42,7 +26,7 @@ func parseGo(_ context.Context, _, content string) (*Fault, error) {
 }
 
 func parseTOML(_ context.Context, _, content string) (*Fault, error) {
-	if tooDeep(content) {
+	if config.TooDeep(content) {
 		return nil, nil
 	}
 	_, err := toml.Decode(content, &struct{}{})
@@ -53,11 +37,11 @@ func parseTOML(_ context.Context, _, content string) (*Fault, error) {
 }
 
 func parseShell(_ context.Context, _, content string) (*Fault, error) {
-	if program := interpreterOf(content); program != "" && !isBourne(program) || tooDeep(content) {
+	if program := interpreterOf(content); program != "" && !isBourne(program) {
 		return nil, nil
 	}
-	_, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(content), "")
-	// Any other error says that the script uses another shell's features.
+	_, err := shell.Parse(content, "")
+	// Any other error says that the script uses another shell's features, or is past a limit.
 	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
 		return &Fault{"shell", int(bad.Pos.Line()), bad.Text}, nil
 	}

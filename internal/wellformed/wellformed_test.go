@@ -45,6 +45,7 @@ func TestBroke(t *testing.T) {
 		{"a.toml", "", "a = 1\na = 2\n", 2},
 		{"a.toml", "", "[a]\r\nb = [{c = 1}]\r\n", fine},
 		{"a.toml", "", "a = " + strings.Repeat("[", 1<<20), fine},
+		{"a.sh", "", strings.Repeat("if ", 1<<18), fine},
 		{"a.sh", "", "true\nif true; then\n  echo\n", 2},
 		{"run", "", "#!/usr/bin/env bash\necho \"open\n", 2},
 		{"a.sh", "", "#!/bin/zsh\nfor x (a b) echo $x\n", fine},
