@@ -27,7 +27,8 @@ var errReported = errors.New("reported")
 
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
-		// status, report, replay, doctor
+		inGroup(groupSee, statusCommand(a)),
+		inGroup(groupSee, reportCommand(a)),
 		inGroup(groupSee, replayCommand(a)),
 		inGroup(groupSee, doctorCommand(a)),
 
@@ -99,7 +100,7 @@ With no command it shows the status of the project in the current folder.`,
 		&cobra.Group{ID: groupManage, Title: "Set up:"},
 	)
 	root.AddCommand(commands(a)...)
-	return root
+	return withStatus(a, root)
 }
 
 func inGroup(group string, command *cobra.Command) *cobra.Command {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wireback/internal/activity"
+	"wireback/internal/enforce"
 	"wireback/internal/stats"
 )
 
@@ -16,6 +17,8 @@ type History struct {
 	Activity []activity.Entry
 	Hits     []Hit
 	Lessons  []Lesson
+	// Standings are those of the Lessons that have a memory file.
+	Standings []enforce.Standing
 	// Withheld has every session that the experiment enrolled, and whether it went without the radar.
 	Withheld map[string]bool
 	// Installed is the day on which a hook first ran here; empty if none has.
@@ -33,13 +36,6 @@ type Hit struct {
 	// ReportOnly hits have a row of their own but, as on the radar, no part in the totals.
 	ReportOnly bool
 }
-
-// The stages that the funnel counts.
-const (
-	stageApproved  = "approved"
-	stageGraduated = "graduated"
-	stageEnforced  = "enforced"
-)
 
 const charactersPerToken = 4
 
@@ -61,7 +57,7 @@ func Build(h History, now time.Time) Report {
 		total.Add(c)
 		r.Sessions += min(c.Turns, 1)
 	}
-	r.Turns = total.Turns
+	r.Turns, r.Corrections = total.Turns, total.Corrections
 	for _, hit := range hits {
 		r.Hits += hit.Count
 		if !l.rated(hit) {
@@ -181,16 +177,18 @@ func blocks(entries []activity.Entry) Blocks {
 
 // funnel counts at each step the lessons that got at least that far.
 func funnel(h History, total activity.Counts) Funnel {
-	at := map[string]int{}
+	at := map[enforce.Stage]int{}
 	for _, l := range h.Lessons {
 		at[l.Stage]++
 	}
+	graduated := at[enforce.Graduated] + at[enforce.Enforced]
+	kept := at[enforce.Active] + graduated
 	return Funnel{Parts: append([]Part{}, h.Parts...), Steps: []Step{
 		{"Turns", total.Turns},
 		{"Corrections", total.Corrections},
-		{"Lessons proposed", h.Queued + at[stageApproved] + at[stageGraduated] + at[stageEnforced]},
-		{"Approved", at[stageApproved] + at[stageGraduated] + at[stageEnforced]},
-		{"Graduated or enforced", at[stageGraduated] + at[stageEnforced]},
-		{"Enforced", at[stageEnforced]},
+		{"Lessons proposed", h.Queued + kept},
+		{"Lessons kept", kept},
+		{"Graduated or enforced", graduated},
+		{"Enforced", at[enforce.Enforced]},
 	}}
 }

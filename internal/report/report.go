@@ -8,6 +8,7 @@ package report
 import (
 	"time"
 
+	"wireback/internal/enforce"
 	"wireback/internal/stats"
 )
 
@@ -23,11 +24,12 @@ type Report struct {
 	Project   string    `json:"project"`
 	Generated time.Time `json:"generated"`
 	// From and To are the first and last day with a turn or a hit; empty without either.
-	From     string `json:"from"`
-	To       string `json:"to"`
-	Turns    int    `json:"turns"`
-	Sessions int    `json:"sessions"`
-	Hits     int    `json:"hits"`
+	From        string `json:"from"`
+	To          string `json:"to"`
+	Turns       int    `json:"turns"`
+	Sessions    int    `json:"sessions"`
+	Corrections int    `json:"corrections"`
+	Hits        int    `json:"hits"`
 	// UnratedHits come from work whose turns were never counted, so they are in no rate.
 	UnratedHits int `json:"unrated_hits"`
 
@@ -61,12 +63,20 @@ type Week struct {
 
 // Lesson is a lesson, check or stumble, with the days (YYYY-MM-DD, or empty) on which it moved on.
 type Lesson struct {
-	ID        string `json:"id"`
-	Gloss     string `json:"gloss"`
-	Stage     string `json:"stage"`
-	Graduated string `json:"graduated"`
-	Enforced  string `json:"enforced"`
+	ID        string        `json:"id"`
+	Gloss     string        `json:"gloss"`
+	Stage     enforce.Stage `json:"stage"`
+	Graduated string        `json:"graduated"`
+	Enforced  string        `json:"enforced"`
 }
+
+// What stands in for the stage of things that are not on their way to being a rule. Stumbles and
+// other programs' ids have none.
+const (
+	stageNote       enforce.Stage = "note"
+	stageCheck      enforce.Stage = "check"
+	stageReportOnly enforce.Stage = "report-only"
+)
 
 // LessonResult is what became of a lesson.
 type LessonResult struct {

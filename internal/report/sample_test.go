@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wireback/internal/activity"
+	"wireback/internal/enforce"
 )
 
 // sampleNow is a Friday evening.
@@ -21,12 +22,12 @@ type habit struct {
 }
 
 var sampleHabits = []habit{
-	{Lesson{ID: "no-stash", Gloss: "Make a WIP commit instead of stashing.", Stage: stageEnforced}, 400, 75, 61, 0.050, 0.006},
-	{Lesson{ID: "use-pnpm", Gloss: "Use pnpm here, never npm.", Stage: stageEnforced}, 150, 33, 27, 0.055, 0.003},
-	{Lesson{ID: "changelog-entry", Gloss: "Add a changelog entry for every change that users can see.", Stage: stageGraduated}, 120, 47, 0, 0.022, 0.017},
-	{Lesson{ID: "small-migrations", Gloss: "Keep each migration to one table.", Stage: stageGraduated}, 30, 2, 0, 0.016, 0.016},
-	{Lesson{ID: "unverified-claim", Gloss: "Run the check before saying that it passes.", Stage: "check"}, 400, 0, 0, 0.016, 0.016},
-	{Lesson{ID: "sed-i", Gloss: "sed needs -i '' here", Stage: ""}, 90, 0, 0, 0.005, 0.005},
+	{Lesson{ID: "no-stash", Gloss: "Make a WIP commit instead of stashing.", Stage: enforce.Enforced}, 400, 75, 61, 0.050, 0.006},
+	{Lesson{ID: "use-pnpm", Gloss: "Use pnpm here, never npm.", Stage: enforce.Enforced}, 150, 33, 27, 0.055, 0.003},
+	{Lesson{ID: "changelog-entry", Gloss: "Add a changelog entry for every change that users can see.", Stage: enforce.Graduated}, 120, 47, 0, 0.022, 0.017},
+	{Lesson{ID: "small-migrations", Gloss: "Keep each migration to one table.", Stage: enforce.Graduated}, 30, 2, 0, 0.016, 0.016},
+	{Lesson{ID: "unverified-claim", Gloss: "Run the check before saying that it passes.", Stage: stageCheck}, 400, 0, 0, 0.016, 0.016},
+	{Lesson{ID: "sed-i", Gloss: "sed needs -i '' here"}, 90, 0, 0, 0.005, 0.005},
 }
 
 // simulation makes up a project's history.
@@ -96,7 +97,7 @@ func (s simulation) session(h *History, r *rand.Rand, ago int, start time.Time) 
 				continue
 			}
 			h.Hits = append(h.Hits, Hit{ID: habit.ID, Day: e.At.Format(time.DateOnly), Session: id, Count: 1})
-			if habit.Stage == "check" {
+			if habit.Stage == stageCheck {
 				outcomes := []activity.Outcome{activity.Passed, activity.Failure, activity.Retracted, activity.Unresolved}
 				e.Outcome = outcomes[min(3, int(r.ExpFloat64()*1.1))]
 			} else {

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"wireback/internal/history"
+	"wireback/internal/report"
+	"wireback/internal/safefile"
+	"wireback/internal/text"
+	"wireback/internal/workspace"
+)
+
+func reportCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "report [FILE or DIR ...]",
+		Short: "Write a page that shows whether the agent is getting better",
+		Long: `Writes one HTML page, with charts, that has no script and loads nothing. It goes
+to the project's store unless you give --out. Name transcripts to take the turns
+from those, in place of the project's own; they are not stored.`,
+		Example: `  wireback report
+  wireback report --out report.html
+  wireback report --json | jq .overall`,
+	}
+	out := command.Flags().String("out", "", "write the page to `FILE`, or to standard output for -")
+	asJSON := jsonFlag(command)
+	command.RunE = func(_ *cobra.Command, paths []string) error {
+		if *asJSON && *out == "-" {
+			return errors.New("--json and --out - both want standard output; give one of them")
+		}
+		return a.report(paths, *out, *asJSON)
+	}
+	return command
+}
+
+func (a *app) report(paths []string, out string, asJSON bool) error {
+	project, err := a.project()
+	if err != nil {
+		return err
+	}
+	sessions, err := history.In(time.Time{}, paths...)
+	if err != nil {
+		return err
+	}
+	if len(paths) > 0 && len(history.ByProject(project.Env, sessions)) == 0 {
+		return fmt.Errorf("no Claude Code transcript in %s; to name the page's file, use --out", strings.Join(paths, ", "))
+	}
+	now := time.Now()
+	r := report.Build(report.Load(project, sessions, now), now)
+	for _, problem := range r.Problems {
+		a.warn(errors.New(problem))
+	}
+
+	if out == "-" {
+		return r.WriteHTML(a.stdout)
+	}
+	if out != "" || !asJSON {
+		if out, err = savePage(project, r, out); err != nil {
+			return err
+		}
+	}
+	if asJSON {
+		return a.printJSON(r)
+	}
+	a.printf("%s in %s. Hits per turn: %s.\nWrote %s\n", text.Count(r.Hits, "hit"), text.Count(r.Turns, "turn"), report.Change(r.Overall), out)
+	return nil
+}
+
+// savePage writes the page to path or, if that is empty, to the store, and says where.
+func savePage(project *workspace.Project, r report.Report, path string) (string, error) {
+	var page bytes.Buffer
+	if err := r.WriteHTML(&page); err != nil {
+		return "", err
+	}
+	if path == "" {
+		path = project.Path("report.html")
+		if err := project.Prepare(); err != nil {
+			return "", err
+		}
+	}
+	return path, safefile.Write(path, page.Bytes())
+}
