@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -80,10 +81,19 @@ func (a *app) status(all bool, format string) error {
 		for i := range statuses {
 			statuses[i].Project = here.Tilde(statuses[i].Project)
 		}
-		_, err = lipgloss.Fprint(a.stdout, status.Overview(statuses, a.statusWidth()))
+		return a.printStyled(status.Overview(statuses, a.statusWidth()))
 	default:
-		_, err = lipgloss.Fprint(a.stdout, statuses[0].Screen(a.statusWidth()))
+		return a.printStyled(statuses[0].Screen(a.statusWidth()))
 	}
+}
+
+// printStyled drops the styles that the output cannot show or the user does not want.
+func (a *app) printStyled(styled string) error {
+	// lipgloss obeys NO_COLOR only if it reads as "true"; the convention is any value.
+	if os.Getenv("NO_COLOR") != "" {
+		styled = ansi.Strip(styled)
+	}
+	_, err := lipgloss.Fprint(a.stdout, styled)
 	return err
 }
 

@@ -78,7 +78,7 @@ func (s *Status) readRadar(p *workspace.Project, rated []report.Week, now time.T
 	for _, w := range trend {
 		week := Week{Name: fmt.Sprintf("W%02d", w.Number), Hits: w.Hits}
 		if i := slices.IndexFunc(rated, func(r report.Week) bool { return r.Monday == w.Monday }); i >= 0 {
-			week.Turns, week.Per100 = rated[i].Turns, rated[i].HitRate.Per100
+			week.Turns, week.Rate = rated[i].Turns, rated[i].HitRate
 		}
 		s.Trend = append(s.Trend, week)
 	}

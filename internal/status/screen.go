@@ -67,7 +67,8 @@ func (s Status) Screen(width int) string {
 	} {
 		label := "\n" + pad(bold(section.label), labelWidth)
 		for _, line := range section.lines {
-			for part := range strings.SplitSeq(lipgloss.Wrap(line, room, ""), "\n") {
+			// Wrap lets a final hyphen overhang, hence the second pass.
+			for part := range strings.SplitSeq(ansi.Hardwrap(lipgloss.Wrap(line, room, ""), room, true), "\n") {
 				fmt.Fprintln(&out, label+part)
 				label = pad("", labelWidth)
 			}
@@ -109,13 +110,13 @@ func (s Status) trendLines(room int) []string {
 	if !slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Hits > 0 || w.Turns > 0 }) {
 		return []string{faint("No turns and no hits in the last four weeks.")}
 	}
-	rated := slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Per100 != nil })
+	rated := slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Rate.Per100 != nil })
 	value := func(w Week) float64 {
 		switch {
 		case !rated:
 			return float64(w.Hits)
-		case w.Per100 != nil:
-			return w.Per100.Value
+		case w.Rate.Per100 != nil:
+			return w.Rate.Per100.Value
 		}
 		return 0
 	}
@@ -129,10 +130,13 @@ func (s Status) trendLines(room int) []string {
 	for _, w := range s.Trend {
 		filled := int(math.Ceil(float64(length) * value(w) / cmp.Or(top, 1)))
 		line := w.Name + " " + accent(strings.Repeat("━", filled)) + faint(strings.Repeat("┄", length-filled))
-		counts := text.Count(w.Hits, "hit") + " in " + text.Count(w.Turns, "turn")
+		counts := text.Count(w.Hits, "hit") + " in " + text.Count(w.Rate.Turns, "turn")
+		if w.Rate.Events < w.Hits {
+			counts = fmt.Sprintf("%d of %s", w.Rate.Events, counts)
+		}
 		switch {
-		case w.Per100 != nil:
-			line += fmt.Sprintf(" %5.1f per 100 turns  %s", w.Per100.Value, faint(counts))
+		case w.Rate.Per100 != nil:
+			line += fmt.Sprintf(" %5.1f per 100 turns  %s", w.Rate.Per100.Value, faint(counts))
 		case w.Hits > 0:
 			line += "  " + text.Count(w.Hits, "hit")
 		case w.Turns > 0:

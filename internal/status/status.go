@@ -36,8 +36,8 @@ type Week struct {
 	Name  string `json:"week"`
 	Hits  int    `json:"hits"`
 	Turns int    `json:"turns"`
-	// Per100 is nil when the week has no turns to set the hits against.
-	Per100 *stats.Interval `json:"per_100_turns"`
+	// Rate covers the hits whose turns were counted, and the turns that were checked.
+	Rate stats.Rate `json:"hit_rate"`
 }
 
 // Totals cover the whole history.

@@ -14,7 +14,7 @@ func filledWith(words string) Status {
 	return Status{
 		Project:  "/code/" + words,
 		Radar:    []Recurring{{ID: words, Hits: 1200, Gloss: words}, {ID: "L03", Hits: 2}},
-		Trend:    []Week{{Name: "W52"}, {Name: "W53", Hits: 3}, {Name: "W01", Hits: 98765, Turns: 123456, Per100: &stats.Interval{Value: 80}}},
+		Trend:    []Week{{Name: "W52"}, {Name: "W53", Hits: 3}, {Name: "W01", Hits: 98765, Turns: 123456, Rate: stats.Rate{Per100: &stats.Interval{Value: 80}}}},
 		Overall:  stats.Comparison{Verdict: stats.TooLittleData},
 		Jobs:     []Job{{Name: words, Healthy: true}, {Name: words, Status: "timeout", Failing: true}},
 		Problems: []string{words, words, words},
