@@ -33,7 +33,7 @@ func TestRefusedLogin(t *testing.T) {
 		{"Not logged in · Please run /login\n", true, true},
 		{"starting\r\nNot logged in\r\ndone\r\n", true, true},
 		{"Invalid API key · Fix external API key", true, true},
-		{`Failed to authenticate. API Error: 401 {"type":"error"}`, true, true},
+		{"Failed to authenticate. API Error: 401 Invalid bearer token", true, true},
 		{`{"type":"result","subtype":"success","is_error":true,"result":"Not logged in · Please run /login"}`, true, true},
 		{"{\n  \"is_error\": true,\n  \"result\": \"Not logged in\"\n}\n", true, true},
 		{"wireback: auth-failed: no token", false, true},

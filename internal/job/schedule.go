@@ -136,7 +136,7 @@ func (m *Manager) reconcile(scopes []scope, wanted []timer, options ScheduleOpti
 		}
 	}
 	removed, err := m.removeAll(unwanted, options.DryRun)
-	return append(changes, removed...), err
+	return slices.Concat(changes, removed), err
 }
 
 // prepare completes a timer's record and renders it.

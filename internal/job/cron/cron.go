@@ -100,6 +100,9 @@ func Parse(expr string) (Schedule, error) {
 
 // parse returns a field as it can go into a crontab, and its values.
 func (p position) parse(segment string) (string, Field, error) {
+	if segment == "*" {
+		return segment, nil, nil
+	}
 	parts := strings.Split(segment, ",")
 	var values Field
 	for i, part := range parts {
@@ -166,7 +169,7 @@ func (s Schedule) Next(t time.Time) time.Time {
 	wall := wallClock(t)
 	for {
 		var err error
-		if wall, err = gronx.NextTickAfter(s.expr, wall, false); err != nil {
+		if wall, err = gronx.NextTickAfter(s.expr, wall.Add(time.Minute), true); err != nil {
 			return time.Time{}
 		}
 		due := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, t.Location())
