@@ -118,7 +118,7 @@ func (j *Job) faultsOf(result process.Result, output string) faults {
 	case result.Stopped != nil:
 		found.killed = "wireback was told to stop, and ended the run"
 	}
-	found.authFailed = refusedLogin(output, result.ExitCode != 0)
+	found.authFailed = process.RefusedLogin(output, result.ExitCode != 0)
 	if result.ExitCode != 0 {
 		found.failed = exited(result, output)
 	}

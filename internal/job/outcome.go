@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"wireback/internal/config"
+	"wireback/internal/job/process"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
@@ -163,7 +165,7 @@ func (o outcome) judge(out Output) error {
 }
 
 func (o outcome) judgeJSON(document string) error {
-	if !gjson.Valid(document) {
+	if !json.Valid([]byte(document)) { // unlike gjson's, it bounds the depth
 		return errors.New("is not valid JSON")
 	}
 	value := gjson.Get(document, o.JSON)
@@ -214,7 +216,7 @@ func (out Output) refusal() string {
 		return ""
 	}
 	content, _ := safefile.ReadText(out.File) // an unreadable file shows no refusal
-	return refusedLogin(content, false)
+	return process.RefusedLogin(content, false)
 }
 
 // decay says why a verified output no longer counts, or returns "".

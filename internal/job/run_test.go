@@ -39,6 +39,7 @@ func TestRunStatuses(t *testing.T) {
 		"json false":                {`echo '{"ok":false}' >out`, outFile + "json = 'ok'", NoOutcome, "false"},
 		"json key absent":           {`echo '{}' >out`, outFile + "json = 'n'\nmin = 0", NoOutcome, "no value"},
 		"json cut short":            {`echo '{"n":3' >out`, outFile + "json = 'n'", NoOutcome, "not valid JSON"},
+		"json nested without end":   {`head -c 9000000 /dev/zero | tr '\0' '[' >out`, outFile + "json = 'n'", NoOutcome, "not valid JSON"},
 		"verify fails":              {write, outFile + "[[job.outcome]]\nverify = ['sh', '-c', 'echo corrupt; exit 2']", NoOutcome, "exit 2: corrupt"},
 		"verify is absent":          {write, "[[job.outcome]]\nverify = ['./absent']", NoOutcome, "did not start"},
 		"traps the time-out":        {write + "trap 'exit 0' TERM; sleep 60 & wait", "timeout = '200ms'\n" + outFile, Timeout, "after 200ms"},

@@ -9,6 +9,8 @@ import (
 	_ "time/tzdata"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 func TestParseNormalises(t *testing.T) {
@@ -88,7 +90,7 @@ func nextByFields(s Schedule, t time.Time) time.Time {
 }
 
 func TestFieldsAgreeWithNext(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var fields []string
 		for _, r := range [][2]int{{0, 59}, {0, 23}, {1, 31}, {1, 12}, {0, 7}} {
 			a := rapid.IntRange(r[0], r[1]).Draw(t, "from")

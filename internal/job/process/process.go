@@ -1,5 +1,6 @@
 // Package process runs a command in a process group of its own, so that it can
-// be ended together with its children and with nothing else.
+// be ended together with its children and with nothing else. It also tells
+// from a command's output whether it was refused a login.
 package process
 
 import (
@@ -22,11 +23,12 @@ const (
 
 // Command is what to run. A relative program path is taken from Dir.
 type Command struct {
-	Args   []string
-	Dir    string
-	Env    []string // added to the inherited environment
-	Stdin  string
-	Output io.Writer // standard output and error, in the order written
+	Args    []string
+	Dir     string
+	Env     []string // added to the inherited environment
+	OnlyEnv bool     // Env is the whole environment
+	Stdin   string
+	Output  io.Writer // standard output and error, in the order written
 }
 
 // Result is how a command ended.
@@ -53,6 +55,9 @@ func Run(ctx context.Context, c Command) (Result, error) {
 
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, writer, writer
+	if c.OnlyEnv {
+		cmd.Env = []string{} // nil would inherit
+	}
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	if c.Stdin != "" {
 		cmd.Stdin, cmd.WaitDelay = strings.NewReader(c.Stdin), drainTime

@@ -99,6 +99,16 @@ func TestAChildLeftBehindDoesNotHoldTheRun(t *testing.T) {
 	}
 }
 
+func TestOnlyEnvInheritsNothing(t *testing.T) {
+	for want, env := range map[string][]string{"": nil, "A=1\n": {"A=1"}} {
+		var output strings.Builder
+		_, err := Run(t.Context(), Command{Args: []string{"env"}, Dir: t.TempDir(), Env: env, OnlyEnv: true, Output: &output})
+		if err != nil || output.String() != want {
+			t.Errorf("got %d bytes of environment, %v; want %q", output.Len(), err, want)
+		}
+	}
+}
+
 func TestStartErrorsNameTheCause(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "plain"), []byte("#!/bin/sh\n"), 0o600); err != nil {

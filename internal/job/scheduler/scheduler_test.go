@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wireback/internal/job/cron"
+	"wireback/internal/testkit/property"
 )
 
 const awkward = `a b%h $HOME ${X} 'q' "d" \% \\ <&> ; é #`
@@ -151,7 +152,7 @@ func asCronPassesIt(command string, debian bool) string {
 
 func TestCronLineDeliversItsWords(t *testing.T) {
 	base := timer(t, "@daily")
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		word := rapid.StringOf(rapid.RuneFrom([]rune("a %\\'\"$`#;*~=é"))).Draw(t, "word")
 		base.Command, base.Env = []string{"/bin/sh", "-c", `printf '%s|%s' "$V" "$1"`, "sh", word}, []string{"V=" + word}
 		files, err := crontab{}.Render(base)

@@ -1,4 +1,4 @@
-package job
+package process
 
 import (
 	"slices"
@@ -25,8 +25,8 @@ var otherRefusals = []string{
 
 const failureLines = 10
 
-// refusedLogin returns the line of output that shows a refused login, or "".
-func refusedLogin(output string, failed bool) string {
+// RefusedLogin returns the line of output that shows a refused login, or "".
+func RefusedLogin(output string, failed bool) string {
 	if result := gjson.Parse(output); result.IsObject() && result.Get("is_error").Bool() {
 		output += "\n" + result.Get("result").String() // indented JSON, which no one line holds
 	}
