@@ -8,6 +8,7 @@ import (
 
 const (
 	candidates = 3   // how many of the best-ranked documents are read closely
+	farBehind  = 0.5 // unless they score less than this share of the best
 	bodyShare  = 0.6 // what a word earns for being only in the body
 	asideShare = 0.5 // what a word in a reason counts for
 )
@@ -59,6 +60,9 @@ func (l likeness) strength() float64 { return 2*l.ofQuery + l.ofRule }
 func (ix *Index) decide(query *reading, ranked []scored) Result {
 	var closest []likeness
 	for _, r := range ranked[:min(len(ranked), candidates)] {
+		if r.score < ranked[0].score*farBehind {
+			break
+		}
 		l := ix.compare(query, r.doc)
 		l.score = r.score * l.strength()
 		closest = append(closest, l)

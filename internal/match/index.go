@@ -6,42 +6,32 @@ import (
 )
 
 // Index holds documents for matching. It is not safe for concurrent use.
-//
-// Stemming every word of every document would cost more than all the rest, so
-// words are indexed as written, by their first letters, and only those that
-// could share a stem with a query are stemmed.
 type Index struct {
 	docs    []Doc
 	lengths []float64
 	total   float64
 
-	entries  map[string]*entry
-	byPrefix map[string][]*entry
-	stems    map[string]string
-	weights  map[string]float64
-	rules    map[int]*rule
-	clauses  int // how many have been numbered
+	vocabulary vocabulary
+	stems      map[string]string
+	weights    map[string]float64
+	rules      map[int]*rule
+	clauses    int // how many have been numbered
 }
-
-// entry is one word and the documents that have it.
-type entry struct {
-	word     string
-	postings []posting
-}
-
-type posting struct{ doc, count int32 }
 
 const (
 	headWeight = 3 // a word of the title or summary counts this many times
-	prefixSize = 3
+
+	// A memory says what it is about early on; the rest is its history.
+	maxBody = 3000
 )
 
 // New indexes docs.
 func New(docs []Doc) *Index {
-	ix := &Index{
-		entries: make(map[string]*entry, min(len(docs)*64, 1<<13)), byPrefix: map[string][]*entry{},
-		stems: map[string]string{}, weights: map[string]float64{}, rules: map[int]*rule{},
+	size := 0
+	for _, doc := range docs {
+		size += len(doc.Title) + len(doc.Summary) + min(len(doc.Body), maxBody)
 	}
+	ix := &Index{vocabulary: newVocabulary(size), stems: map[string]string{}, weights: map[string]float64{}, rules: map[int]*rule{}}
 	for _, doc := range docs {
 		ix.Add(doc)
 	}
@@ -53,6 +43,7 @@ func (ix *Index) Add(doc Doc) int {
 	if doc.Summary == "" {
 		doc.Title, doc.Summary = "", doc.Title
 	}
+	doc.Body = doc.Body[:min(len(doc.Body), maxBody)]
 	clear(ix.weights)
 	id := len(ix.docs)
 	length := ix.count(id, doc.Title, headWeight) + ix.count(id, doc.Summary, headWeight) + ix.count(id, doc.Body, 1)
@@ -65,9 +56,9 @@ func (ix *Index) count(doc int, text string, weight int32) (length float64) {
 		if t.isMark() {
 			continue
 		}
-		ix.post(t.word, posting{int32(doc), weight})
+		ix.vocabulary.add(t.word, int32(doc), weight)
 		for _, part := range parts(t.word) {
-			ix.post(part, posting{int32(doc), weight})
+			ix.vocabulary.add(part, int32(doc), weight)
 		}
 		length += float64(weight)
 	}
@@ -81,22 +72,6 @@ func parts(word string) []string {
 	}
 	return strings.Split(word, "_")
 }
-
-func (ix *Index) post(word string, p posting) {
-	e := ix.entries[word]
-	if e == nil {
-		e = &entry{word: word}
-		ix.entries[word] = e
-		ix.byPrefix[prefix(word)] = append(ix.byPrefix[prefix(word)], e)
-	}
-	if last := len(e.postings) - 1; last >= 0 && e.postings[last].doc == p.doc {
-		e.postings[last].count += p.count
-	} else {
-		e.postings = append(e.postings, p)
-	}
-}
-
-func prefix(word string) string { return word[:min(len(word), prefixSize)] }
 
 func (ix *Index) stem(word string) string {
 	s, ok := ix.stems[word]
@@ -116,20 +91,14 @@ func (ix *Index) term(word string) term {
 func (ix *Index) frequencies(stems ...string) map[int]float64 {
 	counts := map[int]float64{}
 	for _, s := range stems {
-		for _, e := range ix.byPrefix[prefix(s)] {
-			// A stem differs from its word in the last letter at most.
+		// A stem differs from its word in the last letter at most.
+		for e := range ix.vocabulary.startingLike(s) {
 			if strings.HasPrefix(e.word, s[:len(s)-1]) && ix.stem(e.word) == s {
-				e.addTo(counts)
+				ix.vocabulary.tally(e, counts)
 			}
 		}
 	}
 	return counts
-}
-
-func (e *entry) addTo(counts map[int]float64) {
-	for _, p := range e.postings {
-		counts[int(p.doc)] += float64(p.count)
-	}
 }
 
 // weight is how much sharing a term says, from 0 to 1. It is smoothed so that

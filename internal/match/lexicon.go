@@ -1,6 +1,7 @@
 package match
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -176,7 +177,6 @@ type lexicon struct {
 	class    map[string]class
 	synonym  map[string]string   // a stem to its group's first stem
 	group    map[string][]string // that first stem to all of them
-	related  map[string][]string // a stem to those of its subjects
 	opposite map[string][]string // a concept to its antonyms
 	common   map[string]bool
 	unspaced map[rune][]string // keywords by first character, longest first
@@ -185,7 +185,7 @@ type lexicon struct {
 var words = sync.OnceValue(func() *lexicon {
 	l := &lexicon{
 		class: make(map[string]class, 600), synonym: map[string]string{}, group: map[string][]string{},
-		related: map[string][]string{}, opposite: map[string][]string{}, common: map[string]bool{}, unspaced: map[rune][]string{},
+		opposite: map[string][]string{}, common: map[string]bool{}, unspaced: map[rune][]string{},
 	}
 	for c, list := range classes {
 		for word := range strings.FieldsSeq(list) {
@@ -207,15 +207,6 @@ var words = sync.OnceValue(func() *lexicon {
 			}
 		}
 	}
-	for line := range strings.Lines(subjects) {
-		stems := strings.Fields(line)
-		for i, word := range stems {
-			stems[i] = stem(word)
-		}
-		for _, s := range stems {
-			l.related[s] = append(l.related[s], stems...)
-		}
-	}
 	for pair := range strings.SplitSeq(antonyms, ",") {
 		a, b, _ := strings.Cut(strings.TrimSpace(pair), " ")
 		a, b = l.concept(stem(a)), l.concept(stem(b))
@@ -226,6 +217,24 @@ var words = sync.OnceValue(func() *lexicon {
 	}
 	return l
 })
+
+// related returns the stems of the subjects that a term belongs to. It stems
+// only the lines that could have it.
+func (ix *Index) related(t term) (stems []string) {
+	for line := range strings.Lines(subjects) {
+		if !strings.Contains(line, t.stem[:len(t.stem)-1]) || len(t.stem) < 2 {
+			continue
+		}
+		subject := strings.Fields(line)
+		for i, word := range subject {
+			subject[i] = ix.stem(word)
+		}
+		if slices.Contains(subject, t.stem) {
+			stems = append(stems, subject...)
+		}
+	}
+	return stems
+}
 
 // concept is the name shared by a stem and its synonyms.
 func (l *lexicon) concept(stem string) string {

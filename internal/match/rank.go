@@ -49,7 +49,7 @@ func (ix *Index) rank(query *reading) []scored {
 		}
 		credit(ix.frequencies(t.stem), 1)
 		credit(ix.frequencies(words().group[t.concept]...), synonymShare)
-		credit(ix.frequencies(words().related[t.stem]...), relatedShare)
+		credit(ix.frequencies(ix.related(t)...), relatedShare)
 		for doc, score := range best {
 			scores[doc] += t.prior() * score
 		}
@@ -91,10 +91,10 @@ func (ix *Index) gramFrequencies(terms []term) map[string]map[int]float64 {
 			grams[t.word[i:i+gramSize]] = map[int]float64{}
 		}
 	}
-	for word, e := range ix.entries {
-		for i := range len(word) - gramSize + 1 {
-			if counts, ok := grams[word[i:i+gramSize]]; ok {
-				e.addTo(counts)
+	for _, e := range ix.vocabulary.entries {
+		for i := range len(e.word) - gramSize + 1 {
+			if counts, ok := grams[e.word[i:i+gramSize]]; ok {
+				ix.vocabulary.tally(e, counts)
 			}
 		}
 	}

@@ -1,8 +1,8 @@
 package memory
 
 import (
-	"bytes"
 	"errors"
+	"io"
 	"strings"
 
 	"github.com/adrg/frontmatter"
@@ -66,15 +66,16 @@ func headerAt(src string, offset int) header {
 	size := 0
 	locate := frontmatter.NewFormat("---", "---", func(block []byte, _ any) error {
 		h.found, size = true, len(block)
-		return nil
+		return io.EOF // spares the library a copy of the body
 	})
-	body, err := frontmatter.Parse(strings.NewReader(src[offset:]), nil, locate)
-	if err != nil || !h.found {
+	if _, _ = frontmatter.Parse(strings.NewReader(src[offset:]), nil, locate); !h.found {
 		return header{}
 	}
 	fence := offset + strings.Index(src[offset:], "---")
 	h.start = fence + strings.IndexByte(src[fence:], '\n') + 1
-	h.end, h.body = h.start+size, len(src)-len(body)
+	h.end = h.start + size
+	_, body, _ := strings.Cut(src[h.end:], "\n")
+	h.body = len(src) - len(body)
 	h.scan(src)
 	if block := strings.TrimSpace(src[h.start:h.end]); len(h.fields) == 0 && block != "" && block[0] != '#' {
 		return header{} // prose between two rules
@@ -211,7 +212,7 @@ func unquote(value string) string {
 	}
 	// As the value of a key, so that text after the closing quote is an error and is not dropped.
 	var decoded struct{ V string }
-	if yaml.Unmarshal(append([]byte("v: "), bytes.ReplaceAll([]byte(value), []byte("\n"), []byte("\n "))...), &decoded) == nil {
+	if yaml.Unmarshal([]byte("v: "+strings.ReplaceAll(value, "\n", "\n ")), &decoded) == nil {
 		return decoded.V
 	}
 	if closed {
