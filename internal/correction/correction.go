@@ -141,7 +141,7 @@ func total(p Prompt, sentences []sentence, weights []int) int {
 		sum += weak
 	}
 	for _, s := range sentences {
-		if s.hasAny(anywhere, ownFaults) {
+		if sum >= threshold && s.hasAny(anywhere, ownFaults) {
 			return sum - strong
 		}
 	}

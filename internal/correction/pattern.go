@@ -33,28 +33,43 @@ const (
 )
 
 func (s sentence) has(at place, pattern string) bool {
-	if at == early && len(s.words) > shortSentence {
+	words := s.words
+	switch {
+	case at == early && len(words) > shortSentence:
 		return false
+	case at == head, at == opening:
+		words = words[:s.headLength]
 	}
-	first, _, _ := strings.Cut(pattern, " ")
-	free := at == anywhere || at == early
-	leading := true // nothing but fillers since the sentence or the clause began
-	for i, w := range s.words {
-		if (free || leading) && oneOf(first, w.text) && s.startsWith(i, pattern) && !s.supposes(i) {
-			return true
-		}
-		switch {
-		case free:
-		case at == clause && w.text == pause:
-			leading = true
-		case leading && !listed(fillers, w.text) && !listed(refusals, w.text):
-			if at != clause {
-				return false
+	// This is the hot loop, so the first part of the pattern is taken apart once, not once a word.
+	choices, rest, _ := strings.Cut(pattern, " ")
+	for choices != "" {
+		var choice string
+		choice, choices, _ = strings.Cut(choices, "|")
+		literal := choice[0] != '@' && choice[0] != '*'
+		for i := range words {
+			w := &words[i]
+			if literal && w.text != choice || at == clause && !w.leads {
+				continue
 			}
-			leading = false
+			if (literal || fits(choice, w.text)) && s.startsWith(i+1, rest) && !s.supposes(i) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// markClauses notes the words at which the sentence and its clauses can be said to start.
+func (s *sentence) markClauses() {
+	leads := true
+	for i := range s.words {
+		w := &s.words[i]
+		w.leads = leads
+		if leads && s.headLength == i {
+			s.headLength++
+		}
+		leads = w.text == pause || leads && (listed(fillers, w.text) || listed(refusals, w.text))
+	}
 }
 
 func (s sentence) hasAny(at place, patterns []string) bool {
@@ -119,24 +134,21 @@ func (s sentence) skip(i int, list string) int {
 func oneOf(choices, word string) bool {
 	for choices != "" {
 		var choice string
-		choice, choices, _ = strings.Cut(choices, "|")
-		switch choice[0] {
-		case '@':
-			if listed(class(choice), word) {
-				return true
-			}
-		case '*':
-			// The stem must be long enough to be one: "thing" and "need" are no verb forms.
-			if ending := choice[1:]; word != pause && strings.HasSuffix(word, ending) && (ending == "" || !listed(notInflected, word)) {
-				return true
-			}
-		default:
-			if choice == word {
-				return true
-			}
+		if choice, choices, _ = strings.Cut(choices, "|"); fits(choice, word) {
+			return true
 		}
 	}
 	return false
+}
+
+func fits(choice, word string) bool {
+	switch choice[0] {
+	case '@':
+		return listed(class(choice), word)
+	case '*':
+		return word != pause && strings.HasSuffix(word, choice[1:]) && (choice == "*" || !listed(notInflected, word))
+	}
+	return choice == word
 }
 
 // listed reports whether a list of words, separated by spaces, has this one.

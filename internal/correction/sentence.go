@@ -19,12 +19,16 @@ const (
 type word struct {
 	text       string
 	start, end int
+	// leads says that only fillers stand between the word and the start of its clause.
+	leads bool
 }
 
 type sentence struct {
 	text     string
 	words    []word
 	question bool
+	// headLength counts the leading fillers and the word after them.
+	headLength int
 }
 
 // shouts reports a negation in capitals, or an exclamation.
@@ -73,6 +77,7 @@ func split(lines []string) []sentence {
 			s, rest := scan(line)
 			if len(s.words) > 0 && s.text[0] != '(' {
 				s.question = s.question || s.startsWithAny(s.skip(0, fillers), unmarkedQuestions)
+				s.markClauses()
 				sentences = append(sentences, s)
 			}
 			line = strings.TrimLeft(rest, " \t")
@@ -105,13 +110,13 @@ func scan(line string) (s sentence, rest string) {
 			}
 		case closing(r) != "" && strings.Contains(line[end:], closing(r)):
 			end += strings.Index(line[end:], closing(r)) + len(closing(r))
-			s.words = append(s.words, word{quoted, i, end})
+			s.words = append(s.words, word{text: quoted, start: i, end: end})
 		case strings.ContainsRune(",;:(—–，；：、", r) || r == '-' && strings.HasPrefix(line[end:], " "):
-			s.words = append(s.words, word{pause, i, end})
+			s.words = append(s.words, word{text: pause, start: i, end: end})
 		case isWordRune(r):
 			end = wordEnd(line, i)
 			for part := range strings.SplitSeq(spellOut(line[i:end]), " ") {
-				s.words = append(s.words, word{part, i, end})
+				s.words = append(s.words, word{text: part, start: i, end: end})
 			}
 		}
 		i = end

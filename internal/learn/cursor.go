@@ -46,7 +46,7 @@ func readCursor(file string) (c cursor, ok bool) {
 func (l *Learner) cursorOf(transcript string) (c cursor, known bool) {
 	c, known = readCursor(l.cursorFile(transcript))
 	if !known || c.Transcript != transcript || c.print != fingerprint(transcript, c.End) {
-		return cursor{Transcript: transcript}, known
+		return cursor{Transcript: transcript, print: text.Key("")}, known
 	}
 	return c, true
 }
@@ -57,7 +57,7 @@ func (l *Learner) saveCursor(c cursor) error {
 	if l.dryRun {
 		return nil
 	}
-	file, line := l.cursorFile(c.Transcript), fmt.Appendf(nil, cursorFormat, c.End, c.Resume, c.Started, fingerprint(c.Transcript, c.End), c.Transcript)
+	file, line := l.cursorFile(c.Transcript), fmt.Appendf(nil, cursorFormat, c.End, c.Resume, c.Started, c.print, c.Transcript)
 	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE, safefile.FileMode)
 	if safefile.Missing(err) {
 		if err := l.project.Prepare(); err != nil {

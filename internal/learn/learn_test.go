@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"wireback/internal/queue"
-	"wireback/internal/stumble"
 	"wireback/internal/testkit"
 	"wireback/internal/transcript"
 )
@@ -71,13 +70,14 @@ func TestReadingInPiecesFindsTheSame(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		cuts := rapid.SliceOfN(rapid.IntRange(0, len(whole)), 0, 4).Draw(rt, "cuts")
 		slices.Sort(cuts)
-		var b batch
+		var b findings
 		var at cursor
 		for _, cut := range append(cuts, len(whole)) {
 			file, err := transcript.Open(f.Write("s.jsonl", whole[:cut]))
 			testkit.Must(t, err)
-			s := scanner{batch: &b, watched: new([]stumble.Stumble), cursor: at}
+			s := scanner{findings: b, cursor: at}
 			at = s.scan(file)
+			b = s.findings
 			testkit.Must(t, file.Close())
 		}
 		var got []string

@@ -18,16 +18,24 @@ import (
 // of scripts, which say "always" on every run without anyone meaning it anew.
 const headlessRule = 300
 
-// A batch is what has been read and not yet applied.
-type batch struct {
+// longCommand is the longest command that is kept to see whether it disproves a stumble. Longer
+// ones are files being written.
+const longCommand = 2 << 10
+
+// findings are what has been read and not yet applied.
+type findings struct {
 	signals      []Signal
 	instructions []Signal
 	trips        []trip
-	cursors      []cursor
-	bytes        int64
 }
 
-func (b *batch) empty() bool { return len(b.signals)+len(b.instructions)+len(b.trips) == 0 }
+func (f *findings) empty() bool { return len(f.signals)+len(f.instructions)+len(f.trips) == 0 }
+
+// A success is a shell command that ran without complaint.
+type success struct {
+	stumble.Run
+	at time.Time
+}
 
 // A trip is a stumble in one session or, if over is set, a success that disproves it.
 type trip struct {
@@ -43,12 +51,12 @@ type occasion struct {
 	Event   string    `json:"event"`
 }
 
-// A scanner follows one transcript and adds what it finds to a batch.
+// A scanner follows one transcript. It touches nothing else, so several can run at once.
 type scanner struct {
-	batch   *batch
-	watched *[]stumble.Stumble // the stumbles that a success would clear
-	cursor  cursor
-	prompts int
+	findings
+	successes []success
+	prompts   int
+	cursor    cursor
 
 	talk correction.Conversation
 	// contextAt is where the context of the next prompt begins, or -1: the agent's last words, or an interrupt.
@@ -107,9 +115,9 @@ func (s *scanner) prompt(e *transcript.Event, p correction.Prompt) {
 		switch {
 		case f.Kind == correction.Instruction && !headless && !p.First:
 			signal.Kind, signal.topic, signal.core = Repeat, text.Key(f.Topic), strings.Clone(f.Core)
-			s.batch.instructions = append(s.batch.instructions, signal)
+			s.instructions = append(s.instructions, signal)
 		case f.Kind == correction.Correction, f.Kind == correction.Rule && (!headless || len(p.Text) <= headlessRule):
-			s.batch.signals = append(s.batch.signals, signal)
+			s.signals = append(s.signals, signal)
 		}
 	}
 }
@@ -128,19 +136,13 @@ func (s *scanner) result(e *transcript.Event) {
 	if !e.Result.IsBulk() {
 		run.Output = e.Result.Text()
 	}
-	for _, found := range stumble.Find(run) {
-		s.batch.trips = append(s.batch.trips, trip{Stumble: found, occasion: s.occasion(e)})
-		if found.Word != "" && !slices.ContainsFunc(*s.watched, func(w stumble.Stumble) bool { return w.ID == found.ID }) {
-			*s.watched = append(*s.watched, found)
-		}
+	found := stumble.Find(run)
+	for _, way := range found {
+		s.trips = append(s.trips, trip{Stumble: way, occasion: s.occasion(e)})
 	}
-	for _, watched := range *s.watched {
-		if !strings.Contains(run.Command, watched.Word) {
-			continue
-		}
-		if run.Failed = e.Result.IsError() || e.Result.BackgroundID() != ""; run.Disproves(watched) {
-			s.batch.trips = append(s.batch.trips, trip{Stumble: watched, occasion: s.occasion(e), over: true})
-		}
+	if len(found) == 0 && len(run.Command) <= longCommand && !e.Result.IsError() && !call.InBackground() {
+		run.Output = ""
+		s.successes = append(s.successes, success{run, e.Time()})
 	}
 }
 

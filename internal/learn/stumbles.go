@@ -19,9 +19,10 @@ const stumbleLife = 30 * 24 * time.Hour
 
 // A knownStumble has happened lately, and no success has cleared it.
 type knownStumble struct {
-	ID   string    `json:"id"`
-	Word string    `json:"word,omitempty"`
-	Last time.Time `json:"last"`
+	ID      string    `json:"id"`
+	Program string    `json:"program,omitempty"`
+	Word    string    `json:"word,omitempty"`
+	Last    time.Time `json:"last"`
 	// Held is the first trip, which becomes a hit when another session has the second.
 	Held  *occasion `json:"held,omitempty"`
 	Noted time.Time `json:"noted"`
@@ -58,15 +59,42 @@ func (f *stumbleFile) save(now time.Time) error {
 	return safefile.Update(f.path, func([]byte) ([]byte, error) { return append(data, '\n'), nil })
 }
 
-// watched lists the stumbles that a success would clear.
-func (f *stumbleFile) watched() []stumble.Stumble {
-	var watched []stumble.Stumble
+// A watchList holds the latest trip of each stumble that a success would clear.
+type watchList []trip
+
+func (f *stumbleFile) watched() *watchList {
+	var w watchList
 	for _, k := range f.known {
-		if k.Word != "" {
-			watched = append(watched, stumble.Stumble{ID: k.ID, Word: k.Word})
-		}
+		w.add(trip{Stumble: stumble.Stumble{ID: k.ID, Program: k.Program, Word: k.Word}, occasion: occasion{At: k.Last}})
 	}
-	return watched
+	return &w
+}
+
+func (w *watchList) add(t trip) {
+	i := slices.IndexFunc(*w, func(other trip) bool { return other.ID == t.ID })
+	if i < 0 && t.Program != "" {
+		*w = append(*w, t)
+	} else if i >= 0 && t.At.After((*w)[i].At) {
+		(*w)[i] = t
+	}
+}
+
+// follow takes the trips and successes of the next transcript, and returns the trips along with
+// the successes that end one.
+func (w *watchList) follow(trips []trip, successes []success) []trip {
+	for _, t := range trips {
+		w.add(t)
+	}
+	for _, s := range successes {
+		*w = slices.DeleteFunc(*w, func(t trip) bool {
+			over := !s.at.Before(t.At) && s.at.Sub(t.At) <= stumbleLife && s.Disproves(t.Stumble)
+			if over {
+				trips = append(trips, trip{Stumble: t.Stumble, occasion: occasion{At: s.at}, over: true})
+			}
+			return over
+		})
+	}
+	return trips
 }
 
 func (l *Learner) applyTrips(trips []trip, report *Report) error {
@@ -108,7 +136,7 @@ func (l *Learner) stumbled(t trip) {
 	f := l.state.stumbles
 	i := slices.IndexFunc(f.known, func(k *knownStumble) bool { return k.ID == t.ID })
 	if i < 0 {
-		i, f.known = len(f.known), append(f.known, &knownStumble{ID: t.ID, Word: t.Word})
+		i, f.known = len(f.known), append(f.known, &knownStumble{ID: t.ID, Program: t.Program, Word: t.Word})
 	}
 	k := f.known[i]
 	switch {

@@ -2,18 +2,23 @@ package learn
 
 import (
 	"errors"
+	"fmt"
+	"iter"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
 	"wireback/internal/safefile"
-	"wireback/internal/stumble"
 	"wireback/internal/transcript"
 )
 
 // batchBytes is how much is read before it is applied. It bounds the work that a kill can waste,
 // and the lock is not held while reading.
 const batchBytes = 128 << 20
+
+// maxReaders bounds the memory of a run on a machine with many cores.
+const maxReaders = 4
 
 // Transcripts learns from whatever is new in these transcripts, which should be given oldest first.
 // One that does not exist yet has nothing new.
@@ -34,6 +39,13 @@ func (l *Learner) CatchUp(path string, deadline time.Time) (Report, error) {
 	return report, err
 }
 
+// A batch is the findings of some transcripts, and the cursors to save once they are applied.
+type batch struct {
+	findings
+	cursors []cursor
+	bytes   int64
+}
+
 func (l *Learner) read(paths []string, deadline time.Time, report *Report) error {
 	known, err := l.readStumbles()
 	report.problem(err)
@@ -41,11 +53,16 @@ func (l *Learner) read(paths []string, deadline time.Time, report *Report) error
 
 	var b batch
 	var failures []error
-	for _, path := range paths {
-		if !deadline.IsZero() && time.Now().After(deadline) {
-			break
+	for r := range l.readings(paths, deadline) {
+		failures = append(failures, r.failure)
+		report.problem(r.problem)
+		if r.scanner == nil {
+			continue
 		}
-		failures = append(failures, l.scan(path, &b, &watched, report))
+		report.Transcripts, report.Prompts = report.Transcripts+1, report.Prompts+r.prompts
+		b.signals, b.instructions = append(b.signals, r.signals...), append(b.instructions, r.instructions...)
+		b.trips = append(b.trips, watched.follow(r.trips, r.successes)...)
+		b.cursors, b.bytes = append(b.cursors, r.to), b.bytes+r.to.End-r.cursor.End
 		if b.bytes >= batchBytes {
 			failures = append(failures, l.apply(&b, report))
 			b = batch{}
@@ -54,33 +71,74 @@ func (l *Learner) read(paths []string, deadline time.Time, report *Report) error
 	return errors.Join(append(failures, l.apply(&b, report))...)
 }
 
-func (l *Learner) scan(path string, b *batch, watched *[]stumble.Stumble, report *Report) error {
+// A reading is the new part of one transcript. It has no scanner if there was none.
+type reading struct {
+	*scanner
+	to               cursor
+	failure, problem error
+}
+
+// readings reads a few transcripts ahead, on the other cores, and yields them in order.
+func (l *Learner) readings(paths []string, deadline time.Time) iter.Seq[reading] {
+	return func(yield func(reading) bool) {
+		if len(paths) == 1 && deadline.IsZero() {
+			yield(l.reading(paths[0])) // A turn's hook starts no second thread.
+			return
+		}
+		window := 2 * min(runtime.GOMAXPROCS(0), maxReaders)
+		var ahead []chan reading
+		for len(paths)+len(ahead) > 0 {
+			if !deadline.IsZero() && time.Now().After(deadline) {
+				paths = nil
+			}
+			for ; len(paths) > 0 && len(ahead) < window; paths = paths[1:] {
+				done := make(chan reading, 1)
+				ahead = append(ahead, done)
+				go func(path string) { done <- l.guardedReading(path) }(paths[0])
+			}
+			if len(ahead) == 0 || !yield(<-ahead[0]) {
+				return
+			}
+			ahead = ahead[1:]
+		}
+	}
+}
+
+// guardedReading keeps a panic on another goroutine from ending a hook with status 2, which blocks the user.
+func (l *Learner) guardedReading(path string) (r reading) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r = reading{failure: fmt.Errorf("internal error in reading %s: %v", path, cause)}
+		}
+	}()
+	return l.reading(path)
+}
+
+func (l *Learner) reading(path string) reading {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return err
+		return reading{failure: err}
 	}
 	file, err := transcript.Open(path)
 	if safefile.Missing(err) {
-		return nil
+		return reading{}
 	}
 	if err != nil {
-		return err
+		return reading{failure: err}
 	}
 	defer file.Close()
 	from, known := l.cursorOf(path)
 	if from.End == file.Size() {
-		return nil
+		return reading{}
 	}
-	s := scanner{batch: b, watched: watched, cursor: from}
-	to := s.scan(file)
-	report.problem(file.Err())
-	report.Transcripts, report.Prompts = report.Transcripts+1, report.Prompts+s.prompts
-	b.cursors, b.bytes = append(b.cursors, to), b.bytes+to.End-from.End
-	if !known && !b.empty() {
+	r := reading{scanner: &scanner{cursor: from}}
+	r.to = r.scan(file)
+	r.to.print, r.problem = fingerprint(path, r.to.End), file.Err()
+	if !known && !r.empty() {
 		// Should this run be killed, a cursor at the start tells CatchUp of the transcript.
-		return l.saveCursor(from)
+		r.failure = l.saveCursor(from)
 	}
-	return nil
+	return r
 }
 
 // apply makes the changes that a batch calls for, and only then moves its cursors.

@@ -24,16 +24,14 @@ const (
 type Stumble struct {
 	ID    string
 	Gloss string
-	// Word occurs in any command that could show the stumble to be over. It is empty for a bad
-	// habit, which no single success disproves.
-	Word string
+	// Program is what failed, and Word the flag or the script that it lacks, if any. Both are empty
+	// for a bad habit, which no single success disproves.
+	Program, Word string
 }
 
 // Run is a shell command of the agent's that has finished.
 type Run struct {
 	Tool, Command, Output string
-	// Failed says that the client marked the result as an error.
-	Failed bool
 }
 
 // Find returns the stumbles that the output of a run complains of.
@@ -59,9 +57,10 @@ func Find(run Run) []Stumble {
 	return found
 }
 
-// Disproves reports whether the run did without trouble what s says cannot be done.
+// Disproves reports whether the run did what s says cannot be done. It is for a run that the client
+// did not mark as failed, and in which Find found nothing.
 func (run Run) Disproves(s Stumble) bool {
-	if run.Failed || s.Word == "" || !strings.Contains(run.Command, s.Word) || len(Find(run)) > 0 {
+	if s.Program == "" || !mentions(run.Command, s.Program) || s.Word != "" && !mentions(run.Command, s.Word) {
 		return false
 	}
 	script := parse(run)
@@ -74,6 +73,21 @@ func (run Run) Disproves(s Stumble) bool {
 		}
 	}
 	return false
+}
+
+// mentions spares the parsing of a command that does not have the word.
+func mentions(command, word string) bool {
+	for from := 0; ; {
+		i := strings.Index(command[from:], word)
+		if i < 0 {
+			return false
+		}
+		start := from + i
+		from = start + len(word)
+		if (start == 0 || !isAlphanumeric(rune(command[start-1]))) && (from == len(command) || !isAlphanumeric(rune(command[from]))) {
+			return true
+		}
+	}
 }
 
 // attempts reports whether a call would trip in the way s, were that still so.
@@ -117,22 +131,22 @@ func lineWith(text, marker string) (line, rest string) {
 
 func missingProgram(call shell.Call) Stumble {
 	if strings.Contains(call.Path, "/") {
-		return Stumble{slug("missing", call.Path), "there is no " + call.Path + " here", call.Path}
+		return Stumble{slug("missing", call.Path), "there is no " + call.Path + " here", call.Path, ""}
 	}
-	return Stumble{slug("missing", call.Program), call.Program + " is not installed here", call.Program}
+	return Stumble{slug("missing", call.Program), call.Program + " is not installed here", call.Program, ""}
 }
 
 func missingFlag(call shell.Call, flag string) Stumble {
 	tool := toolName(call)
-	return Stumble{slug(tool, flag), tool + " has no " + flag + " here", flag}
+	return Stumble{slug(tool, flag), tool + " has no " + flag + " here", call.Program, flag}
 }
 
 func missingTask(call shell.Call, name string) Stumble {
-	return Stumble{slug(call.Program, name), call.Program + " has no " + name + " to run here", name}
+	return Stumble{slug(call.Program, name), call.Program + " has no " + name + " to run here", call.Program, name}
 }
 
 func missingModule(call shell.Call, name string) Stumble {
-	return Stumble{slug(call.Program, "m", name), call.Program + " has no module " + name + " here", name}
+	return Stumble{slug(call.Program, "m", name), call.Program + " has no module " + name + " here", call.Program, name}
 }
 
 // toolName is the program with the subcommands that decide which flags it takes.

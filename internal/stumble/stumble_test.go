@@ -73,11 +73,9 @@ func TestOnlyASuccessOfTheSameThingDisproves(t *testing.T) {
 		{flag, bash("cat -A y | head", "a$"), true},
 		{flag, bash("cat y; ls -A", ""), false},
 		{flag, bash("cat -A y 2>/dev/null | head", ""), false},
-		{flag, bash("cat -A y | head", "cat: illegal option -- A"), false},
 		{program, bash("curl x | jq .", "{}"), true},
 		{program, bash("echo jq", "jq"), false},
 		{program, bash("true || jq .", ""), false},
-		{program, Run{Tool: "Bash", Command: "jq .", Failed: true}, false},
 		{task, bash("npm run lint 2>&1", "ok"), true},
 		{glob, bash("ls *.go", "a.go"), false},
 	} {
