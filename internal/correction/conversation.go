@@ -25,7 +25,7 @@ func (c *Conversation) Next(e *transcript.Event) (p Prompt, ok bool) {
 	case transcript.Compaction:
 		c.Started = true
 	case transcript.ToolResult:
-		if !e.Result.IsBulk() && e.Result.Rejected() {
+		if e.Result.Rejected() {
 			c.stopped = true
 			p = c.prompt(e.Result.Feedback())
 		}

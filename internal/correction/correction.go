@@ -62,7 +62,7 @@ const (
 
 // Find returns the findings of a prompt in the order in which they were typed.
 func Find(p Prompt) []Finding {
-	sentences := split(typed(p.Text))
+	sentences := split(Typed(p.Text))
 	if len(sentences) == 0 {
 		return nil
 	}
@@ -97,7 +97,7 @@ func Find(p Prompt) []Finding {
 
 // Corrects reports whether the prompt objects to something that the agent did or said.
 func Corrects(p Prompt) bool {
-	sentences := split(typed(p.Text))
+	sentences := split(Typed(p.Text))
 	return len(sentences) > 0 && total(p, sentences, weigh(p, sentences)) >= threshold
 }
 

@@ -15,9 +15,9 @@ const (
 	edge = 16 << 10
 )
 
-// typed returns the lines of a prompt that a person seems to have written for the agent, leaving
+// Typed returns the lines of a prompt that a person seems to have written for the agent, leaving
 // out fenced, quoted, indented and tagged blocks, logs, diffs and documents.
-func typed(prompt string) []string {
+func Typed(prompt string) []string {
 	if len(prompt) > 2*edge {
 		// What is left out may open a fence, so the far end cannot be told from pasted text.
 		prompt = prompt[:edge]

@@ -49,6 +49,7 @@ type Learner struct {
 // state is what one update has read and changed. Its parts are loaded when they are first needed,
 // since most turns need one of them at most.
 type state struct {
+	clock         clock
 	seen, repeats ledger
 	stumbles      *stumbleFile
 	hits          []episodic.Hit
@@ -144,7 +145,11 @@ func (l *Learner) Expire() error {
 	}
 	var report Report
 	return l.update(&report, func() error {
-		return errors.Join(l.loadQueue(&report), l.state.repeats.expire(l.now.Add(-repeatLife)))
+		var err error
+		if safefile.Exists(queue.File(l.project)) {
+			err = l.loadQueue(&report)
+		}
+		return errors.Join(err, l.state.repeats.expire(l.state.clock.earliest.Add(-repeatLife)))
 	})
 }
 
@@ -162,7 +167,11 @@ func (l *Learner) update(report *Report, work func() error) error {
 		defer func() { l.state = nil }()
 	}
 	if l.state == nil {
-		l.state = &state{seen: ledger{path: filepath.Join(l.dir, "seen")}, repeats: ledger{path: filepath.Join(l.dir, "repeats")}}
+		clock, err := l.readClock()
+		if err != nil {
+			return err
+		}
+		l.state = &state{clock: clock, seen: ledger{path: filepath.Join(l.dir, "seen")}, repeats: ledger{path: filepath.Join(l.dir, "repeats")}}
 	}
 	return errors.Join(work(), l.save(report))
 }
@@ -188,7 +197,7 @@ func (l *Learner) save(report *Report) error {
 		}
 	}
 	if s.stumbles != nil {
-		if err := s.stumbles.save(l.now); err != nil {
+		if err := s.stumbles.save(s.clock.earliest); err != nil {
 			return err
 		}
 	}
@@ -202,7 +211,7 @@ func (l *Learner) loadQueue(report *Report) error {
 	if l.state.queue != nil {
 		return nil
 	}
-	q, err := queue.Load(queue.File(l.project), l.now)
+	q, err := queue.Load(queue.File(l.project), l.state.clock.earliest)
 	if q == nil {
 		return err
 	}

@@ -147,6 +147,28 @@ func TestWorkThatFailedIsPickedUpAtTheEndOfAnotherSession(t *testing.T) {
 	f.wantObservations(2)
 }
 
+func (f fixture) expireOn(day int) {
+	f.t.Helper()
+	testkit.Must(f.t, Open(f.Project(), Options{Now: time.Now().AddDate(0, 0, day)}).Expire())
+}
+
+func TestAClockThatJumpsLosesNothing(t *testing.T) {
+	for _, days := range []int{400, -400} {
+		f := newFixture(t)
+		f.read(f.Save(f.session("a").Prompt("no, paint the giraffe green").Say("Ok.").Prompt("please sort the imports alphabetically")))
+		wrong := Open(f.Project(), Options{Now: time.Now().AddDate(0, 0, days)})
+		_, err := wrong.Transcripts(f.Save(f.session("b").Prompt("no, feed the zebra first")))
+		testkit.Must(t, err)
+		for _, day := range []int{days, 0, 1, 2} {
+			f.expireOn(day)
+		}
+		got := f.Read(queue.File(f.Project()))
+		if !strings.Contains(got, "giraffe") || !strings.Contains(got, "zebra") || f.Read(f.Project().Path("learn", "repeats")) == "" {
+			t.Errorf("a jump of %d days lost something; the queue is %s", days, got)
+		}
+	}
+}
+
 func TestExpiryLeavesNoQuoteAndNoHash(t *testing.T) {
 	f := newFixture(t)
 	f.read(f.Save(f.session("a").Prompt("no, paint the giraffe green").Say("Ok.").Prompt("please sort the imports alphabetically")))
@@ -154,8 +176,9 @@ func TestExpiryLeavesNoQuoteAndNoHash(t *testing.T) {
 	for _, step := range []struct {
 		days  int
 		empty []bool
-	}{{1, []bool{false, false}}, {31, []bool{true, false}}, {92, []bool{true, true}}} {
-		testkit.Must(t, Open(f.Project(), Options{Now: time.Now().AddDate(0, 0, step.days)}).Expire())
+	}{{1, []bool{false, false}}, {32, []bool{true, false}}, {92, []bool{true, true}}} {
+		f.expireOn(step.days)
+		f.expireOn(step.days + 1)
 		for i, file := range files {
 			if content := f.Read(file); (content == "") != step.empty[i] {
 				t.Errorf("after %d days %s holds %q", step.days, file, content)

@@ -110,7 +110,7 @@ func (l *Learner) seen(event, what string) bool {
 }
 
 func (l *Learner) markSeen(event, what string) {
-	l.state.seen.add(text.Key(event, what), l.now.Format(time.DateOnly))
+	l.state.seen.add(text.Key(event, what), l.state.clock.day())
 }
 
 // recurs notes an instruction, and reports whether it is a repeat: its session is the third or a
@@ -138,7 +138,7 @@ func (l *Learner) recurs(s *Signal) bool {
 		}
 	}
 	if !known {
-		l.state.repeats.add(s.topic, words, this.Session, this.Event, s.At.UTC().Format(time.RFC3339), l.now.Format(time.DateOnly))
+		l.state.repeats.add(s.topic, words, this.Session, this.Event, s.At.UTC().Format(time.RFC3339), l.state.clock.day())
 		note(this)
 	}
 	place := slices.IndexFunc(firsts, func(f occasion) bool { return f.Event == this.Event })

@@ -129,7 +129,7 @@ func (l *Learner) enqueue(s Signal, relation queue.Relation, o *Outcome, report 
 		e.Text = s.wording()
 	}
 	e.Directive, e.Stated = e.Directive || s.Directive, e.Stated || s.Stated
-	e.Topic, e.Noted = cmp.Or(e.Topic, s.topic), l.now
+	e.Topic, e.Noted = cmp.Or(e.Topic, s.topic), l.state.clock.latest
 	if !e.Judged {
 		e.Relation, e.Lesson, e.Shortlist = relation, o.File, o.Shortlist
 	}

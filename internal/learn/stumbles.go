@@ -149,7 +149,7 @@ func (l *Learner) stumbled(t trip) {
 		l.hitStumble(t.Stumble, t.occasion)
 		k.Held = nil
 	}
-	if k.Noted = l.now; t.At.After(k.Last) {
+	if k.Noted = l.state.clock.latest; t.At.After(k.Last) {
 		k.Last = t.At
 	}
 }

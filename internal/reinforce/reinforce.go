@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"wireback/internal/history"
@@ -41,6 +42,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	// Reading a history makes much garbage and keeps little, so collecting less often is cheap.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(150 << 20)
 	c := command{options: o, stdout: stdout, stderr: stderr}
 	if o.all {
 		return c.everyProject(env)

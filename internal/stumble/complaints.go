@@ -6,46 +6,44 @@ import (
 	"strings"
 
 	"wireback/internal/shell"
+	"wireback/internal/wordlist"
 )
 
 // A complaint is a line of output that may mean a stumble.
 type complaint struct {
 	marker string
-	// blame finds the word of the agent's command that the line is about.
-	blame func(line string, commands []shell.Command) (Stumble, bool)
+	blames []blame
 }
+
+// A blame finds the word of the agent's command that a line is about. It asks for the commands only
+// once the line looks right, since most lines with a marker are source code.
+type blame func(line string, commands func() []shell.Command) (Stumble, bool)
 
 // Each marker costs a pass over the output, so related messages share a short one.
 var complaints = []complaint{
-	{"not found", blameProgram}, // bash, dash and zsh
-	{"is not recognized", blameProgram},
-	{"such file or directory", blameProgram},
-	{"such file or directory", blameRelativeCd},
-	{"option", blameFlag},
-	{"flag", blameFlag},
-	{"unexpected argument", blameFlag},
-	{"unknown p", blameFlag}, // find's "primary" or "predicate"
-	{"not found", blameTask}, // pnpm, yarn and bun
-	{"Missing script", blameTask},
-	{"a script named", blameTask},
-	{"No rule to make target", blameTask},
-	{"not contain recipe", blameTask},
-	{"no such command", blameTask},
-	{"No module named", blameModule},
-	{"no matches found: ", blameGlob},
-	{"sed: 1: \"", blameBSDSed},
+	{"found", []blame{blameProgram, blameTask, blameGlob}},
+	{"recognized", []blame{blameProgram}},
+	{"file or directory", []blame{blameProgram, blameRelativeCd}},
+	{"option", []blame{blameFlag}},
+	{"flag", []blame{blameFlag}},
+	{"unexpected argument", []blame{blameFlag}},
+	{"unknown p", []blame{blameFlag}}, // find's "primary" or "predicate"
+	{"cript", []blame{blameTask}},
+	{"No ", []blame{blameTask, blameModule}},
+	{"contain recipe", []blame{blameTask}},
+	{"such command", []blame{blameTask}},
+	{`: 1: "`, []blame{blameBSDSed}},
 }
+
+// taskRefusals are how npm, pnpm, yarn, bun, make, just and cargo say that they have no such task.
+const taskRefusals = `Missing script|" not found|Script not found "|find a script named|No rule to make target|not contain recipe|no such command`
 
 const (
-	shells      = "sh bash dash zsh fish (eval) env timeout xargs sudo"
-	taskRunners = "npm pnpm yarn bun make gmake just cargo"
+	shells       = "sh|bash|dash|zsh|fish|(eval)|env|timeout|xargs|sudo"
+	taskRunners  = "npm|pnpm|yarn|bun|make|gmake|just|cargo"
+	flagRefusals = "illegal option|invalid option|unrecognized option|unrecognised option|unknown option|no such option|" +
+		"unknown flag|unknown shorthand flag|flag provided but not defined|unexpected argument|unknown primary|unknown predicate"
 )
-
-var flagRefusals = []string{
-	"illegal option", "invalid option", "unrecognized option", "unrecognised option", "unknown option", "no such option",
-	"unknown flag", "unknown shorthand flag", "flag provided but not defined", "unexpected argument", "unknown primary",
-	"unknown predicate",
-}
 
 // subcommandDepth is how many words after the program select the set of flags.
 func subcommandDepth(program string) int {
@@ -58,12 +56,15 @@ func subcommandDepth(program string) int {
 	return 0
 }
 
-func blameProgram(line string, commands []shell.Command) (Stumble, bool) {
+func blameProgram(line string, commands func() []shell.Command) (Stumble, bool) {
 	name := unfoundName(line)
-	for _, c := range commands {
+	// Where an absolute path leads differs from task to task.
+	if !isPlain(name) || path.IsAbs(name) {
+		return Stumble{}, false
+	}
+	for _, c := range commands() {
 		for _, call := range calls(c) {
-			// Where an absolute path leads differs from task to task.
-			if call.Path == name && isPlain(name) && !path.IsAbs(name) {
+			if call.Path == name {
 				return missingProgram(call), true
 			}
 		}
@@ -92,20 +93,20 @@ func unfoundName(line string) string {
 
 func isShell(speaker string) bool {
 	name, _, _ := strings.Cut(speaker, ":")
-	return slices.Contains(strings.Fields(shells), strings.TrimPrefix(path.Base(name), "-"))
+	return wordlist.Has(shells, strings.TrimPrefix(path.Base(name), "-"))
 }
 
-func blameFlag(line string, commands []shell.Command) (Stumble, bool) {
+func blameFlag(line string, commands func() []shell.Command) (Stumble, bool) {
 	lower := strings.ToLower(line)
-	if !slices.ContainsFunc(flagRefusals, func(refusal string) bool { return strings.Contains(lower, refusal) }) {
+	if !wordlist.Within(lower, flagRefusals) {
 		return Stumble{}, false
 	}
 	speaker, _, _ := strings.Cut(line, ":")
 	speaker = path.Base(speaker)
 	// Some tools name themselves. The others begin with the refusal or with "error".
-	anonymous := strings.HasPrefix(lower, "error") || slices.ContainsFunc(flagRefusals, func(refusal string) bool { return strings.HasPrefix(lower, refusal) })
+	anonymous := wordlist.Has("error|unknown|unrecognized|invalid|flag", strings.TrimSuffix(strings.Fields(lower)[0], ":"))
 	var found []Stumble
-	for _, c := range commands {
+	for _, c := range commands() {
 		// A task runner only passes flags on, to a script that the agent may be writing.
 		if !isPlain(c.Program) || strings.Contains(c.Path, "/") || c.Program != speaker && (!anonymous || passesFlagsOn(c.Call)) {
 			continue
@@ -124,8 +125,8 @@ func blameFlag(line string, commands []shell.Command) (Stumble, bool) {
 
 func passesFlagsOn(call shell.Call) bool {
 	sub, _ := call.Subcommand()
-	return slices.Contains(strings.Fields("node python python3 npx bunx make"), call.Program) ||
-		(sub == "run" || sub == "test" || sub == "exec") && slices.Contains(strings.Fields(taskRunners+" go uv"), call.Program)
+	return wordlist.Has("node|python|python3|npx|bunx|make", call.Program) ||
+		(sub == "run" || sub == "test" || sub == "exec") && wordlist.Has(taskRunners+"|go|uv", call.Program)
 }
 
 // flagsNamed lists the ways in which a refusal may name a flag: "--long", "-- x" or "`long'".
@@ -147,14 +148,13 @@ func flagsNamed(line string) []string {
 	return flags
 }
 
-func blameTask(line string, commands []shell.Command) (Stumble, bool) {
-	if strings.Contains(line, "not found") && !strings.Contains(line, `Command "`) && !strings.Contains(line, `Script not found "`) ||
-		strings.Contains(line, "needed by") {
+func blameTask(line string, commands func() []shell.Command) (Stumble, bool) {
+	if !wordlist.Within(line, taskRefusals) || strings.Contains(line, "needed by") {
 		return Stumble{}, false
 	}
 	words := wordsOf(line)
-	for _, c := range commands {
-		if !slices.Contains(strings.Fields(taskRunners), c.Program) {
+	for _, c := range commands() {
+		if !wordlist.Has(taskRunners, c.Program) {
 			continue
 		}
 		for _, name := range c.Operands() {
@@ -166,8 +166,11 @@ func blameTask(line string, commands []shell.Command) (Stumble, bool) {
 	return Stumble{}, false
 }
 
-func blameModule(line string, commands []shell.Command) (Stumble, bool) {
-	for _, c := range commands {
+func blameModule(line string, commands func() []shell.Command) (Stumble, bool) {
+	if !strings.Contains(line, ": No module named ") {
+		return Stumble{}, false
+	}
+	for _, c := range commands() {
 		if name := c.Value("-m"); strings.HasPrefix(c.Program, "python") && isPlain(c.Program) && isPlain(name) && strings.HasSuffix(line, ": No module named "+name) {
 			return missingModule(c.Call, name), true
 		}
@@ -175,26 +178,35 @@ func blameModule(line string, commands []shell.Command) (Stumble, bool) {
 	return Stumble{}, false
 }
 
-func blameGlob(line string, commands []shell.Command) (Stumble, bool) {
-	globs := slices.ContainsFunc(commands, func(c shell.Command) bool { return strings.ContainsAny(strings.Join(c.Args, ""), "*?[") })
-	return Stumble{ID: "zsh-glob", Gloss: "zsh aborts on a glob that matches nothing: quote any argument with * ? or [ ]"}, isShell(line) && globs
+func blameGlob(line string, commands func() []shell.Command) (Stumble, bool) {
+	if !strings.Contains(line, "no matches found: ") || !isShell(line) {
+		return Stumble{}, false
+	}
+	globs := slices.ContainsFunc(commands(), func(c shell.Command) bool { return strings.ContainsAny(strings.Join(c.Args, ""), "*?[") })
+	return Stumble{ID: "zsh-glob", Gloss: "zsh aborts on a glob that matches nothing: quote any argument with * ? or [ ]"}, globs
 }
 
-func blameRelativeCd(line string, commands []shell.Command) (Stumble, bool) {
-	relative := slices.ContainsFunc(commands, func(c shell.Command) bool {
+func blameRelativeCd(line string, commands func() []shell.Command) (Stumble, bool) {
+	if !strings.Contains(line, "cd:") || !isShell(line) {
+		return Stumble{}, false
+	}
+	relative := slices.ContainsFunc(commands(), func(c shell.Command) bool {
 		return c.Program == "cd" && len(c.Args) == 1 && isPlain(c.Args[0]) && !path.IsAbs(c.Args[0]) && !strings.Contains(c.Args[0], ":") &&
 			slices.Contains(wordsOf(line), c.Args[0])
 	})
 	s := Stumble{ID: "cd-relative", Gloss: "cd to a relative path fails, as the shell stays in the last folder: use absolute paths"}
-	return s, relative && isShell(line) && strings.Contains(line, "cd:")
+	return s, relative
 }
 
-func blameBSDSed(line string, commands []shell.Command) (Stumble, bool) {
-	inPlace := slices.ContainsFunc(commands, func(c shell.Command) bool {
+func blameBSDSed(line string, commands func() []shell.Command) (Stumble, bool) {
+	if !strings.HasPrefix(line, "sed: ") {
+		return Stumble{}, false
+	}
+	inPlace := slices.ContainsFunc(commands(), func(c shell.Command) bool {
 		i := slices.Index(c.Args, "-i")
 		return c.Program == "sed" && i >= 0 && i+1 < len(c.Args) && c.Args[i+1] != ""
 	})
-	return Stumble{ID: "sed-i", Gloss: "sed -i takes a suffix here: write sed -i ''"}, inPlace && strings.HasPrefix(line, "sed: ")
+	return Stumble{ID: "sed-i", Gloss: "sed -i takes a suffix here: write sed -i ''"}, inPlace
 }
 
 func wordsOf(line string) []string {

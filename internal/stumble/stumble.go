@@ -9,11 +9,15 @@ package stumble
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"wireback/internal/shell"
 )
 
 const (
+	// outputEdge is how much of each end of an output is searched. A command that cannot start says so
+	// first, or ends the script.
+	outputEdge = 600
 	// longLine is longer than any complaint of a shell or an option parser.
 	longLine = 300
 	// longWord is longer than any program, flag or script name worth showing.
@@ -36,21 +40,18 @@ type Run struct {
 
 // Find returns the stumbles that the output of a run complains of.
 func Find(run Run) []Stumble {
+	output := run.Output
+	if len(output) > 2*outputEdge {
+		output = output[:outputEdge] + "\n" + output[len(output)-outputEdge:]
+	}
+	commands := sync.OnceValue(func() []shell.Command { return parse(run).Commands })
 	var found []Stumble
-	var commands []shell.Command
 	for _, c := range complaints {
-		for rest := run.Output; ; {
-			var line string
-			if line, rest = lineWith(rest, c.marker); line == "" {
-				break
-			}
-			if commands == nil {
-				if commands = parse(run).Commands; commands == nil {
-					return nil
+		for line, rest := lineWith(output, c.marker); line != ""; line, rest = lineWith(rest, c.marker) {
+			for _, blame := range c.blames {
+				if s, ok := blame(line, commands); ok && !slices.Contains(found, s) {
+					found = append(found, s)
 				}
-			}
-			if s, ok := c.blame(line, commands); ok && !slices.Contains(found, s) {
-				found = append(found, s)
 			}
 		}
 	}

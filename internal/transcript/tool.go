@@ -140,7 +140,10 @@ func (r Result) Detail(path string) string { return field(r.details, path) }
 
 // Rejected reports whether the user refused or interrupted the call.
 func (r Result) Rejected() bool {
-	return r.denial == "user-rejected" || r.IsError() && strings.HasPrefix(r.Text(), "The user doesn't want to")
+	// The words come early in the block, and looking there spares a pass over every other result.
+	const opening = 256
+	likely := strings.Contains(r.block[:min(len(r.block), opening)], "The user doesn")
+	return r.denial == "user-rejected" || likely && r.IsError() && strings.HasPrefix(r.Text(), "The user doesn't want to")
 }
 
 // Denied reports whether the user, a rule or a hook kept the call from running.
