@@ -17,7 +17,7 @@ import (
 const (
 	// outputEdge is how much of each end of an output is searched. A command that cannot start says so
 	// first, or ends the script.
-	outputEdge = 600
+	outputEdge = 1000
 	// longLine is longer than any complaint of a shell or an option parser.
 	longLine = 300
 	// longWord is longer than any program, flag or script name worth showing.
