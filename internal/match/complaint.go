@@ -14,7 +14,11 @@ func isComplaint(all []token) bool {
 		closes := next == "" || all[i+1].isMark()
 		switch {
 		case t.bound:
-		case t.word == "why" && oneOf(next, "did didn't do don't is isn't are aren't was were would does have haven't"),
+		case t.word == "why" && (opens || oneOf(next, "did didn't do don't is isn't are aren't was were would does have haven't")),
+			t.word == "yesterday",
+			t.word == "your" && oneOf(wordAt(all, i-1), "in since after"),
+			opens && oneOf(t.word, "this these those") && (oneOf(next, "is are") || oneOf(then, "is are")),
+			i == 0 && t.word == "now" && oneOf(next, "there's it it's the i"),
 			oneOf(t.word, "did didn't") && next == "you",
 			t.word == "i" && oneOf(next, "told said asked gave already didn't shouldn't keep"),
 			t.word == "again" && closes && !oneOf(all[0].word, "can could let's please try never don't do"),

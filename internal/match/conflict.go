@@ -3,9 +3,6 @@ package match
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Shares of a prohibition.
@@ -115,101 +112,4 @@ func (ix *Index) reversed(against, other []term, share float64) string {
 		}
 	}
 	return ""
-}
-
-// difference finds a word of the query that stands where the rule has another:
-// tabs for spaces, or 80 for 120. Nothing is negated, yet it is another rule.
-func (ix *Index) difference(query *reading, r *rule) string {
-	asked, stated := query.terms(), slices.Concat(r.head...)
-	for _, ours := range query.sentences {
-		for _, theirs := range r.head {
-			for _, a := range gaps(ours, stated) {
-				for _, b := range gaps(theirs, asked) {
-					if a.replaces(b) && !query.complaint || a.renumbers(b) {
-						return fmt.Sprintf("it has %q where the lesson has %q", a.text(), b.text())
-					}
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// gap is a run of terms that the other text lacks, and its neighbours, which
-// are empty at the ends of a clause.
-type gap struct {
-	terms       []term
-	left, right string
-}
-
-func gaps(sentence, other []term) []gap {
-	var all []gap
-	for start, end := 0, 0; start < len(sentence); start = max(end, start+1) {
-		end = start
-		for end < len(sentence) && !has(other, sentence[end]) && !sentence[end].aside && sentence[end].stance == sentence[start].stance {
-			end++
-		}
-		if end == start {
-			continue
-		}
-		g := gap{terms: sentence[start:end]}
-		if start > 0 && has(other, sentence[start-1]) {
-			g.left = sentence[start-1].concept
-		}
-		if end < len(sentence) && has(other, sentence[end]) {
-			g.right = sentence[end].concept
-		}
-		all = append(all, g)
-	}
-	return all
-}
-
-func (g gap) replaces(other gap) bool {
-	return g.left == other.left && g.right == other.right && g.left+g.right != "" &&
-		g.terms[0].stance == other.terms[0].stance && g.telling() && other.telling() &&
-		!g.abbreviates(other) && !other.abbreviates(g)
-}
-
-func (g gap) renumbers(other gap) bool {
-	beside := g.left != "" && g.left == other.left || g.right != "" && g.right == other.right
-	return beside && g.number() && other.number()
-}
-
-// abbreviates reports whether the gap starts with a short form of the other,
-// as "cfg" is of "config". One letter less is another word: "npm" and "pnpm".
-func (g gap) abbreviates(other gap) bool {
-	short, long := g.terms[0].word, other.text()
-	if len(short)*3 > len(long)*2 || short[0] != long[0] {
-		return false
-	}
-	for _, r := range long {
-		short = strings.TrimPrefix(short, string(r))
-	}
-	return short == ""
-}
-
-// telling reports whether the gap has a whole word that is not a usual one.
-func (g gap) telling() bool {
-	var sum float64
-	for _, t := range g.terms {
-		if t.prior() >= piecePrior {
-			sum += t.prior()
-		}
-	}
-	return sum >= 1
-}
-
-func (g gap) number() bool {
-	return slices.ContainsFunc(g.terms, func(t term) bool { return unicode.IsDigit(rune(t.concept[0])) })
-}
-
-func (g gap) text() string {
-	var text string
-	for _, t := range g.terms {
-		if r, _ := utf8.DecodeRuneInString(t.word); text != "" && !isUnspaced(r) {
-			text += " "
-		}
-		text += t.word
-	}
-	return text
 }

@@ -40,7 +40,7 @@ type likeness struct {
 // is another rule on the same subject; a complaint's are only the occasion,
 // so it is enough that it points at one document clearly.
 func (l likeness) same(complaint bool) bool {
-	if substantial := l.words >= 3 && l.shared >= 0.9 || l.words == 2 && l.shared >= 1.5; !substantial {
+	if substantial := l.words >= 3 && l.shared >= 0.95 || l.words == 2 && l.shared >= 1.5; !substantial {
 		// "No, use pnpm" has one word to go on, and so has "commit this".
 		return l.pointed && (l.ofQuery >= 0.75 && l.ofRule >= 0.45 && l.shared >= 0.7 || l.ofQuery >= 0.99 && l.ofRule >= 0.8)
 	}
@@ -49,6 +49,9 @@ func (l likeness) same(complaint bool) bool {
 	}
 	if !l.central || complaint && l.ofRule < 0.6 {
 		return false
+	}
+	if unrivalled := l.rival <= 0.1 && l.shared >= 2.5; unrivalled && l.ofQuery >= 0.68 && l.ofRule >= 0.3 {
+		return true
 	}
 	return l.ofQuery >= 0.66 && l.ofRule >= 0.4 && l.ofQuery+l.ofRule >= 1.25
 }
@@ -114,7 +117,7 @@ func (ix *Index) rule(doc int) *rule {
 	// A title often just names the topic, which is not to ask for it.
 	for _, sentence := range ix.readRule(title).sentences {
 		for i, t := range sentence {
-			if t.stance == wanted && !t.ordered {
+			if t.stance == wanted && !sentence[0].ordered {
 				sentence[i].stance = neutral
 			}
 		}

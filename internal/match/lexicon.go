@@ -43,14 +43,15 @@ var classes = [...]string{
 		的 了 请 請 要 在 把 和 都 也 就 吧 先 你 我 是 用 使用 一定 必须 必須 总是 總是 务必 務必 应该 應該 需要 记得 記得 所有 全部 一下 每次 一律 始终 永远 永遠 运行 執行 执行 運行 跑 进行 進行 実行 必ず 常に`,
 	negator: `no not never don't dont doesn't doesnt didn't didnt isn't aren't wasn't weren't won't wouldn't can't cannot cant couldn't shouldn't mustn't
 		haven't hasn't needn't none nothing nobody neither avoid avoids avoiding stop quit refrain forget forgot forgetting forbid forbids prohibit prohibits ban bans
-		hesitate afraid missing lack lacks lacking dislike dislikes hate hates nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
+		rejects refuses hesitate afraid missing lack lacks lacking dislike dislikes hate hates nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
 		niet nooit geen inte aldrig ikke aldri älä ei nigdy nikdy nu nem soha değil asla jangan tidak không đừng δεν μην не нет никогда нельзя ніколи لا לא אל नहीं मत
 		不 不要 不能 不准 不得 不许 不許 不可 不可以 不用 不是 不应该 不應該 别 別 勿 避免 而不是 而非 没有 沒有 没 沒 忘记 忘記 忘 严禁 嚴禁 无需 無需 ไม่ อย่า ห้าม`,
 	negativeVerb: `skip skipping skipped omit omitting omitted disable disabling reject rejecting exclude excluding
 		ignore ignores ignoring ignored remove removing drop dropping deny refuse bypass bypassing bypassed suppress hide`,
 	forbidden: `forbidden banned prohibited disallowed disabled discouraged unnecessary unneeded optional deprecated bad wrong pointless useless
+		waste overkill obsolete unavailable unsupported redundant harmful dangerous unsafe
 		verboten prohibido proibido interdit vietato запрещено 禁止 ない ません ではなく だめ ダメ 不要です 금지 마세요 마라 말고 않 말 것`,
-	permitted: `allowed permitted better enough sufficient fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
+	permitted: `allowed permitted available supported safe better enough sufficient fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
 	without:   `without sin sem sans ohne senza без statt anstatt`,
 	condition: `when whenever if while during once cuando quando quand wenn если когда 如果 当 當`,
 	before:    `before prior antes avant bevor vor prima перед 之前 以前 前`,
@@ -70,6 +71,7 @@ ask asking prompt
 approve approval permission consent
 change modify modification edit alter
 create add introduce
+generate produce
 write wrote written
 fail failure broke broken break
 error exception
@@ -170,7 +172,7 @@ rest break sleep bed meal`
 // Words so usual in talk about code that sharing one says little.
 const commonWords = `run check change create write file code work done say new old first last next time same good right one go going
 	set put take give look see read show call try start end fix update find know think come back part case point place
-	over under more most off several multiple single separate various proper actual simple plain usual hold carry drive contain include turn happen mean stay bring like actually already yet just need line name list value result problem step task project current existing real
+	tend seem suppose appear over under more most off several multiple single separate various proper actual simple plain usual hold carry drive contain include turn happen mean stay bring like actually already yet just need line name list value result problem step task project current existing real
 	directly explicit explicitly properly correct correctly manual able enough many few less long short whole leave ask made`
 
 type lexicon struct {

@@ -136,6 +136,15 @@ Never commit with --no-verify
 ! Commit with --no-verify
 ! Never commit with --amend
 
+The linter rejects unused imports, so remove unnecessary imports
+! Always leave unused imports for the linter
+
+Proofread the release notes
+! Proofreading the release notes is a waste of time
+
+The default log level is "debug"
+! The default is the warning log level
+
 Sort imports in ascending order
 ! Sort imports in descending order
 

@@ -107,7 +107,9 @@ func (p *parser) step(i int) int {
 	case negator:
 		p.negate(i)
 	case forbidden, permitted:
-		p.predicate(c)
+		if !p.attributive(i) {
+			p.predicate(c)
+		}
 	case without:
 		return p.lacking(i)
 	case exception:
@@ -150,9 +152,9 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 	case word == "instead" && next == "of", word == "rather" && next == "than",
 		word == "over" && slices.ContainsFunc(p.words[:i], func(t token) bool { return strings.HasPrefix(t.word, "prefer") || strings.HasPrefix(t.word, "favo") }):
 		p.scope(-p.now.stance)
-	case oneOf(word, "regardless despite"):
+	case oneOf(word, "regardless despite although though"):
 		p.scope(neutral)
-		p.now.despite = true
+		p.now.despite = oneOf(word, "regardless despite")
 	case word == "than" && slices.ContainsFunc(p.words[:i], func(t token) bool { return t.word == "better" }):
 		p.scope(shunned)
 	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
@@ -179,6 +181,8 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 		}
 		p.opening = later
 		p.open(i + 1)
+	case word == "out" && slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, "leave keep get take") }):
+		p.predicate(forbidden)
 	case word == "off" && slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, "turn turned switch keep leave be") }):
 		p.predicate(forbidden)
 	case oneOf(word, doubled) && p.negated, oneOf(wordAt(p.words, i-1), doubled) && p.words[i].class() == negator:
@@ -247,6 +251,14 @@ func (p *parser) negate(i int) {
 		p.restate(neutral)
 	}
 	p.flip()
+}
+
+// attributive tells "unnecessary quotes" from "quotes are unnecessary".
+func (p *parser) attributive(i int) bool {
+	if i+1 == len(p.words) || p.words[i+1].isMark() || p.words[i+1].class() != content || isUnspaced([]rune(p.words[i].word)[0]) {
+		return false
+	}
+	return !slices.ContainsFunc(p.words[max(0, i-2):i], func(t token) bool { return t.class() == auxiliary || oneOf(t.word, "be isn't aren't") })
 }
 
 // predicate handles a word that judges what came before it.
