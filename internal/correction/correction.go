@@ -3,7 +3,7 @@
 //
 // It works in three steps: drop what was pasted rather than typed (typed.go), cut the rest into
 // sentences of plain words (sentence.go), and add up the weights of the cues that those contain
-// (cues.go). It keeps no state, calls no model and compiles nothing, because it runs on every turn.
+// (objections.go). It keeps no state, calls no model and compiles nothing, because it runs on every turn.
 package correction
 
 import (

@@ -32,6 +32,11 @@ func TestCorrections(t *testing.T) {
 		"please revert that",
 		"it's the other way around",
 		"looks like you removed the retry loop",
+		"the script you wrote doesn't run",
+		"way too verbose",
+		"we don't squash here",
+		"go back to the previous layout",
+		"did I ask for a refactor?",
 		"nein, benutze pnpm",
 		"no uses npm en este proyecto",
 		"нет, используй pnpm",
@@ -165,6 +170,20 @@ func TestMovingAlongIsNoInstruction(t *testing.T) {
 	} {
 		if got := topics(text); len(got) > 0 {
 			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestEveryPatternCanMatch(t *testing.T) {
+	for _, c := range slices.Concat(objections, rules) {
+		parts := strings.Split(c.pattern, " ")
+		if strings.ContainsAny(parts[0], "?!$.") || slices.Contains(parts, "") {
+			t.Errorf("%q is malformed", c.pattern)
+		}
+		for choice := range strings.FieldsFuncSeq(c.pattern, func(r rune) bool { return strings.ContainsRune(" |?!", r) }) {
+			if choice[0] == '@' && class(choice) == "" || choice[0] != '@' && spellOut(choice) != choice {
+				t.Errorf("%q in %q is no word that a sentence can have", choice, c.pattern)
+			}
 		}
 	}
 }

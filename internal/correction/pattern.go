@@ -11,6 +11,8 @@ import "strings"
 //	...     up to six words
 //	!a|b    the next word, if there is one, is none of these
 //	$       the end of the sentence or of a clause
+//
+// The first part must be a plain choice of words.
 
 // place is where in a sentence a pattern may begin.
 type place int

@@ -99,6 +99,9 @@ func class(name string) string {
 	case "@fault":
 		return "forgot forgotten missed broke broken ignored skipped misunderstood misread messed screwed overwrote " +
 			"overwritten lied hallucinated failed overcomplicated ignoring overthinking overcomplicating misunderstanding"
+	case "@poor":
+		return "bad terrible horrible awful ugly stupid silly dumb lazy hack workaround band-aid bandaid lie nonsense cheating " +
+			"worse false inaccurate useless pointless irrelevant misleading overkill unreadable sloppy"
 	case "@did":
 		return "ran wrote put made left did got took went built"
 	case "@harmless": // after "do not", these forbid nothing
