@@ -58,6 +58,8 @@ const (
 	threshold = strong
 	// maxSignals bounds the corrections and rules taken from one prompt. More than this is a specification.
 	maxSignals = 3
+	// plainAnswer is the most words of a "no, …" that only answers the agent's question.
+	plainAnswer = 6
 )
 
 // Find returns the findings of a prompt in the order in which they were typed.
@@ -134,7 +136,7 @@ func weigh(p Prompt, sentences []sentence) []int {
 func total(p Prompt, sentences []sentence, weights []int) int {
 	sorted := slices.Sorted(slices.Values(weights))
 	sum := sorted[len(sorted)-1]
-	if len(sorted) > 1 && sum >= fair && !p.First {
+	if len(sorted) > 1 && !p.First {
 		sum += sorted[len(sorted)-2]
 	}
 	if p.Stopped && sum > 0 {
@@ -172,7 +174,7 @@ func refusal(p Prompt, sentences []sentence) int {
 			return 0
 		}
 		return fair
-	case asksSomething(p.Previous):
+	case len(sentences) == 1 && len(s.words) <= plainAnswer && asksSomething(p.Previous):
 		return fair
 	}
 	return strong

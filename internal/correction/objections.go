@@ -222,8 +222,8 @@ var objections = []cue{
 
 	// A reply that opens with a denial, or by speaking of the agent, leans towards an objection.
 	{weight: weak, at: early, pattern: "not|never !sure|know|yet|bad|need|worry", statement: true},
-	{weight: weak, at: early, pattern: "is|are|was|were not !sure|*ing", statement: true},
-	{weight: weak, at: early, pattern: "you !can|could|think|know|want|like|to|please|@verb", statement: true},
+	{weight: fair, at: early, pattern: "is|are|was|were not !sure|*ing", statement: true},
+	{weight: fair, at: early, pattern: "you !can|could|think|know|want|like|to|please|@verb", statement: true},
 
 	// The user is taken aback.
 	{weight: weak, at: opening, pattern: "um|uh|err|erm|huh|but|whoa|woah"},

@@ -31,7 +31,7 @@ const (
 
 const (
 	maxGap        = 6
-	shortSentence = 18
+	shortSentence = 30
 )
 
 func (s sentence) has(at place, pattern string) bool {
