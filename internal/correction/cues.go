@@ -31,7 +31,7 @@ func (c cue) fits(s sentence, index int) bool {
 // ownFaults take the blame off the agent.
 var ownFaults = []string{
 	"my bad|mistake|fault", "i was wrong|mistaken", "i messed|screwed up", "never mind", "nevermind|nvm",
-	"changed my mind", "i should have", "i forgot", "you are|were right",
+	"changed my mind", "i should have", "i forgot", "you are|were @degree? right|correct",
 }
 
 // acceptances after a "no" decline an offer and object to nothing.

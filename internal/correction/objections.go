@@ -49,7 +49,7 @@ var objections = []cue{
 	{weight: strong, at: opening, pattern: "that|this * does|did not exist", statement: true},
 	{weight: strong, pattern: "there is no such", statement: true},
 	{weight: strong, pattern: "misunderstanding|miscommunication"},
-	{weight: strong, at: opening, pattern: "are you sure"},
+	{weight: fair, at: opening, pattern: "are you sure"},
 	{weight: strong, at: opening, pattern: "not really|quite|exactly", statement: true},
 	{weight: strong, at: opening, pattern: "almost|close|nearly ,? but", statement: true},
 	{weight: strong, at: opening, pattern: "actually ,? it|that|this|the|they|those is|are|was|does|should|*s|file", statement: true},

@@ -95,7 +95,7 @@ func class(name string) string {
 		return refusals
 	case "@degree":
 		return "just still also really totally completely clearly actually simply quite entirely already explicitly " +
-			"specifically literally definitely fundamentally even only so way all obviously accidentally"
+			"specifically literally definitely fundamentally even only so way all obviously accidentally absolutely"
 	case "@fault":
 		return "forgot forgotten missed broke broken ignored skipped misunderstood misread messed screwed overwrote " +
 			"overwritten lied hallucinated failed overcomplicated ignoring overthinking overcomplicating misunderstanding"

@@ -69,6 +69,11 @@ func TestReadingInPiecesFindsTheSame(t *testing.T) {
 
 	rapid.Check(t, func(rt *rapid.T) {
 		cuts := rapid.SliceOfN(rapid.IntRange(0, len(whole)), 0, 4).Draw(rt, "cuts")
+		if rapid.Bool().Draw(rt, "before a line end") {
+			for i, cut := range cuts {
+				cuts[i] += max(0, strings.IndexByte(whole[cut:], '\n'))
+			}
+		}
 		slices.Sort(cuts)
 		var b findings
 		var at cursor

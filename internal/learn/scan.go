@@ -101,7 +101,7 @@ func (s *scanner) step(e *transcript.Event) {
 }
 
 // fresh reports whether an event is read for the first time, and not just for context.
-func (s *scanner) fresh(e *transcript.Event) bool { return e.End > s.cursor.End }
+func (s *scanner) fresh(e *transcript.Event) bool { return e.Start >= s.cursor.End }
 
 func (s *scanner) prompt(e *transcript.Event, p correction.Prompt) {
 	s.prompts++
