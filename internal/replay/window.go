@@ -29,9 +29,8 @@ func (w *window) add(event *transcript.Event) {
 func (w *window) before(offset int64) iter.Seq[transcript.Event] {
 	return func(yield func(transcript.Event) bool) {
 		rest := offset
-		for i := len(w.events) - 1; i >= 0; i-- {
-			event := &w.events[i]
-			if rest = min(rest, event.Start); event.End <= offset && !yield(*event) {
+		for _, event := range slices.Backward(w.events) {
+			if rest = min(rest, event.Start); event.End <= offset && !yield(event) {
 				return
 			}
 		}
