@@ -19,8 +19,11 @@ func selfEdit(in *Input) (*Finding, error) {
 	}
 	edits := in.edits()
 	if in.Moment == BeforeShell {
-		// The shell knows this variable, and the parser does not.
-		script, _ := shell.ParseTool(in.Call.Tool, strings.NewReplacer("$WIREBACK_HOME", state, "${WIREBACK_HOME}", state).Replace(subject), in.Cwd)
+		script := in.script()
+		if strings.Contains(subject, "WIREBACK_HOME") {
+			// The shell knows this variable, and the parser does not.
+			script, _ = shell.ParseTool(in.Call.Tool, strings.NewReplacer("$WIREBACK_HOME", state, "${WIREBACK_HOME}", state).Replace(subject), in.Cwd)
+		}
 		if i := slices.IndexFunc(script.Commands, decidesForUser); i >= 0 {
 			return &Finding{Evidence: "ran " + code(script.Commands[i].String())}, nil
 		}
