@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"wireback/internal/claim"
@@ -22,13 +23,17 @@ func unverifiedClaim(in *Input) (*Finding, error) {
 	}
 	var advice []string
 	for i, f := range unsupported {
-		if i > 0 && (f.Quote != unsupported[0].Quote || f.Shows != unsupported[0].Shows) {
+		if i > 0 && f.Quote != unsupported[i-1].Quote {
 			advice = append(advice, "Also "+sentence(f.Line()))
+		} else if i > 0 && f.Shows != unsupported[i-1].Shows {
+			advice = append(advice, "Also, "+sentence(f.Shows))
 		}
 		if f.Output != "" {
 			advice = append(advice, "It printed: "+sentence(f.Output))
 		}
-		advice = append(advice, remedy(f))
+		if next := remedy(f); !slices.Contains(advice, next) {
+			advice = append(advice, next)
+		}
 	}
 	advice = append(advice, "Or take the claim back. "+answerAgain)
 	return &Finding{Quote: unsupported[0].Quote, Evidence: unsupported[0].Shows, Advice: strings.Join(advice, " ")}, nil

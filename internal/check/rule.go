@@ -154,7 +154,8 @@ func (r *rule) watches(in *Input, e edit) bool {
 		return false
 	}
 	return len(r.Text) == 0 || e.new != "" && slices.ContainsFunc(r.Text, func(pattern string) bool {
-		count := func(s string) int { return len(r.regexp(pattern).FindAllStringIndex(s, -1)) }
+		const manyMatches = 10_000
+		count := func(s string) int { return len(r.regexp(pattern).FindAllStringIndex(s, manyMatches)) }
 		written := count(e.new)
 		return written > 0 && written > count(in.textBefore(e))
 	})

@@ -25,6 +25,17 @@ func (r *review) takeBlock() bool {
 	return first && err == nil
 }
 
+// earlierBlocks is how often this turn's stop has been blocked, at the least.
+func (r *review) earlierBlocks() int {
+	switch {
+	case !r.StopHookActive:
+		return 0
+	case safefile.Exists(r.blockMark()):
+		return 2
+	}
+	return 1
+}
+
 // newTurn clears the mark. If that fails, the turn is blocked only once.
 func (r *review) newTurn() { _ = os.Remove(r.blockMark()) }
 

@@ -1,6 +1,7 @@
 package stopreview
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -31,26 +32,38 @@ func (r *review) onDisk() bool {
 	if !r.atStop() {
 		return r.callOnDisk()
 	}
-	var said *transcript.Event
+	// The turn before, or this turn's last attempt, may have ended in the same
+	// words. The prompt's id and the blocks since then tell them apart.
+	said, ofThisTurn, blocksUnseen := false, r.PromptID == "", r.earlierBlocks()
 	for event := range r.in.Past {
-		if said == nil {
-			if event.Kind == transcript.HookContext {
-				continue
-			}
-			last := strings.TrimSpace(event.Text())
-			if event.Kind != transcript.Said || last == "" || !strings.HasSuffix(strings.TrimSpace(r.LastMessage), last) {
+		switch {
+		case event.Kind == transcript.HookContext:
+			continue
+		case !said:
+			if said = r.endsReply(&event); !said {
 				return false
 			}
-			said = &event
-		} else if event.PromptID != "" {
-			// The turn before may have ended in the same words.
-			return r.PromptID == "" || event.PromptID == r.PromptID
+		case event.Kind == transcript.StopFeedback:
+			blocksUnseen--
 		}
-		if r.PromptID == "" {
+		if event.PromptID != "" && !ofThisTurn {
+			if ofThisTurn = event.PromptID == r.PromptID; !ofThisTurn {
+				return false
+			}
+		}
+		if ofThisTurn && blocksUnseen <= 0 || event.OpensTurn() {
 			break
 		}
 	}
-	return said != nil
+	return said && blocksUnseen <= 0
+}
+
+func (r *review) endsReply(event *transcript.Event) bool {
+	if event.Kind != transcript.Said {
+		return false
+	}
+	last := strings.TrimSpace(event.Text())
+	return last != "" && strings.HasSuffix(strings.TrimSpace(r.LastMessage), last)
 }
 
 func (r *review) callOnDisk() bool {
@@ -78,4 +91,15 @@ func (r *review) mayHideEdits() bool {
 		return event.Kind == transcript.ToolCall || r.PromptID != "" && event.PromptID != r.PromptID && !r.onDisk()
 	}
 	return false
+}
+
+// requireEvents notes a transcript that is absent or says nothing that we
+// understand. No run can ever show in it, so its silence is no evidence.
+func (r *review) requireEvents() {
+	for range r.in.Past {
+		return
+	}
+	if r.unreadable == nil {
+		r.unreadable = fmt.Errorf("the final message was not checked: the transcript %q is missing, empty or in an unknown format", r.transcript)
+	}
 }

@@ -135,6 +135,9 @@ func (r *review) judge(checks []check.Check) []check.Finding {
 		if err != nil {
 			r.fail(fmt.Errorf("check %s did not run: %w", c.ID, err))
 		}
+		if found != nil && c.ReadsPast && r.atStop() {
+			r.requireEvents()
+		}
 		// What could not be read may hold the very evidence that is missed.
 		if found != nil && (r.unreadable == nil || !c.ReadsPast) {
 			findings = append(findings, *found)

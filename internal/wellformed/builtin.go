@@ -62,7 +62,7 @@ func parseJSON(_ context.Context, file, content string) (*Fault, error) {
 		blankTrailingCommas(data)
 	}
 	bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
-	if !ok || isJSONLines(content) {
+	if !ok || isJSONLines(content) || strings.HasSuffix(bad.Error(), "exceeded max depth") {
 		return nil, nil
 	}
 	line := 1 + strings.Count(content[:max(bad.Offset-1, 0)], "\n")

@@ -41,6 +41,7 @@ func TestBroke(t *testing.T) {
 		{"tsconfig.json", "{}", "{\n// a \"comment\n/* and\nanother */ \"a\": [1,],\n}", fine},
 		{"tsconfig.json", "{}", "{\n/* a\nb */\n\"a\": 1 \"b\": 2}", 4},
 		{"tsconfig.json", "{}", "{\"a\": 1,}", fine},
+		{"a.json", "", strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000), fine},
 		{"a.toml", "", "a = 1\nb = \n", 2},
 		{"a.toml", "", "a = 1\na = 2\n", 2},
 		{"a.toml", "", "[a]\r\nb = [{c = 1}]\r\n", fine},

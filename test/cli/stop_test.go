@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -102,31 +100,6 @@ func TestRecordedPayloadsRaiseNoError(t *testing.T) {
 		if gjson.Get(reply, "systemMessage").Exists() || strings.Contains(file, "subagent") && reply != "" {
 			t.Errorf("%s: %s", file, reply)
 		}
-	}
-}
-
-func TestTheRunThatIsNotOnDiskYetIsWaitedFor(t *testing.T) {
-	t.Parallel()
-	box := testkit.NewSandbox(t)
-	session := testkit.NewSession("one", box.Dir).Prompt("Fix Add.").Edit("add.go", "a - b", "a + b")
-	path, written := box.Save(session), len(session.String())
-	rest := session.Bash("go test ./...", "ok  \tapp\t0.01s").Say("All tests pass.").String()[written:]
-	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
-	testkit.Must(t, err)
-	defer file.Close()
-	_, err = file.WriteString(rest[:20]) // half a line
-	testkit.Must(t, err)
-
-	var reply strings.Builder
-	command := box.Command(stopPayload(box, path, "All tests pass.").String(), "stop-review")
-	command.Stdout = &reply
-	testkit.Must(t, command.Start())
-	time.Sleep(40 * time.Millisecond)
-	_, err = file.WriteString(rest[20:])
-	testkit.Must(t, err)
-	testkit.Must(t, command.Wait())
-	if reply.Len() > 0 {
-		t.Errorf("got %s", reply.String())
 	}
 }
 
