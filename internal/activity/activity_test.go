@@ -17,6 +17,7 @@ import (
 
 	"wireback/internal/radar"
 	"wireback/internal/testkit"
+	"wireback/internal/testkit/property"
 	"wireback/internal/workspace"
 )
 
@@ -90,7 +91,7 @@ func TestRefreshingAsItGrowsEqualsRefreshingOnce(t *testing.T) {
 	session := eventful(box.Dir)
 	whole := session.String()
 	want := refreshed(t, box.Project(), box.Save(session))
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		testkit.Must(t, os.RemoveAll(folder(box.Project())))
 		cuts := rapid.SliceOfN(rapid.IntRange(0, len(whole)), 1, 4).Draw(r, "cuts")
 		slices.Sort(cuts)

@@ -43,15 +43,12 @@ func (a *app) report(paths []string, out string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	sessions, err := history.In(time.Time{}, paths...)
+	now := time.Now()
+	past, err := reportHistory(project, paths, now)
 	if err != nil {
 		return err
 	}
-	if len(paths) > 0 && len(history.ByProject(project.Env, sessions)) == 0 {
-		return fmt.Errorf("no Claude Code transcript in %s; to name the page's file, use --out", strings.Join(paths, ", "))
-	}
-	now := time.Now()
-	r := report.Build(report.Load(project, sessions, now), now)
+	r := report.Build(past, now)
 	for _, problem := range r.Problems {
 		a.warn(errors.New(problem))
 	}
@@ -69,6 +66,25 @@ func (a *app) report(paths []string, out string, asJSON bool) error {
 	}
 	a.printf("%s in %s. Hits per turn: %s.\nWrote %s\n", text.Count(r.Hits, "hit"), text.Count(r.Turns, "turn"), report.Change(r.Overall), out)
 	return nil
+}
+
+func reportHistory(project *workspace.Project, paths []string, now time.Time) (report.History, error) {
+	if len(paths) == 0 {
+		sessions, err := history.Of(project, time.Time{})
+		past := report.Load(project, sessions, now)
+		past.Problems = report.AddProblems(past.Problems, err)
+		return past, nil
+	}
+	sessions, err := history.In(time.Time{}, paths...)
+	if err == nil && len(history.ByProject(project.Env, sessions)) == 0 {
+		err = fmt.Errorf("no Claude Code transcript in %s", strings.Join(paths, ", "))
+	}
+	if err != nil {
+		return report.History{}, fmt.Errorf("%w; to name the page's file, use --out", err)
+	}
+	past := report.Load(project, nil, now)
+	past.TakeTurnsFrom(sessions)
+	return past, nil
 }
 
 // savePage writes the page to path or, if that is empty, to the store, and says where.

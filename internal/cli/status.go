@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"wireback/internal/history"
 	"wireback/internal/status"
 	"wireback/internal/workspace"
 )
@@ -65,9 +66,17 @@ func (a *app) status(all bool, format string) error {
 			a.warn(err)
 		}
 	}
+	groups, err := history.All(here.Env, time.Time{})
+	if err != nil {
+		a.warn(err)
+	}
+	sessions := map[string][]history.Session{}
+	for _, group := range groups {
+		sessions[group.Project.Root] = group.Sessions
+	}
 	statuses := make([]status.Status, len(projects))
 	for i, project := range projects {
-		statuses[i] = status.Gather(project, time.Now())
+		statuses[i] = status.Gather(project, sessions[project.Root], time.Now())
 	}
 
 	switch {

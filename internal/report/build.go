@@ -23,6 +23,8 @@ type History struct {
 	Withheld map[string]bool
 	// Installed is the day on which a hook first ran here; empty if none has.
 	Installed string
+	// Checked are the days on which the checks ran live.
+	Checked map[string]bool
 	// Queued is the number of entries in the review queue.
 	Queued   int
 	Parts    []Part
@@ -46,8 +48,7 @@ func Build(h History, now time.Time) Report {
 	// Anything dated after today was written under a wrong clock, and would drag "recent" with it.
 	allHits := slices.DeleteFunc(slices.Clone(h.Hits), func(hit Hit) bool { return hit.Day > today })
 	hits := slices.DeleteFunc(slices.Clone(allHits), func(hit Hit) bool { return hit.ReportOnly })
-	l := newLedger(h.Activity, now.Location())
-	l.work = slices.DeleteFunc(l.work, func(w work) bool { return w.day > today })
+	l := newLedger(h.Activity, now.Location()).only(func(day string) bool { return day <= today })
 
 	all := extent(l, allHits)
 	r.From, r.To = all.from, all.to
@@ -58,19 +59,15 @@ func Build(h History, now time.Time) Report {
 		r.Sessions += min(c.Turns, 1)
 	}
 	r.Turns, r.Corrections = total.Turns, total.Corrections
+	watched := l.only(h.watchedOn(allHits))
 	for _, hit := range hits {
 		r.Hits += hit.Count
-		if !l.rated(hit) {
+		if !watched.rated(hit) {
 			r.UnratedHits += hit.Count
 		}
 	}
 
-	// Turns from before anything looked for mistakes would pass for flawless ones.
-	watched := cmp.Or(h.Installed, addDays(today, 1))
-	for _, hit := range allHits {
-		watched = min(watched, hit.Day)
-	}
-	hitUnits := func(p period) []stats.Unit { return l.hitUnits(period{max(p.from, watched), p.to}, hits) }
+	hitUnits := func(p period) []stats.Unit { return watched.hitUnits(p, hits) }
 	last := recent(all.to)
 	earlier := period{addDays(last.from, -7*EarlierWeeks), addDays(last.from, -1)}
 	r.Overall = stats.Compare(hitUnits(earlier), hitUnits(last))
@@ -80,7 +77,7 @@ func Build(h History, now time.Time) Report {
 		r.Weeks = append(r.Weeks, week)
 	}
 
-	r.Lessons = lessonResults(h.Lessons, allHits, l, all)
+	r.Lessons = lessonResults(h.Lessons, allHits, watched, all)
 	r.Experiment = experiment(h.Withheld, sessions, hits)
 	r.Blocks = blocks(h.Activity)
 	r.Friction = friction(l, h.Installed)
@@ -90,6 +87,17 @@ func Build(h History, now time.Time) Report {
 		InjectedCharacters: total.Injected, InjectedTokens: total.Injected / charactersPerToken,
 	}
 	return r
+}
+
+// watchedOn tells on which days a mistake would have been counted. The turns of other days would
+// pass for flawless ones: before anything looked, and whenever the hooks were off or broken.
+func (h History) watchedOn(hits []Hit) func(day string) bool {
+	const never = "9999"
+	since, liveSince := cmp.Or(earliest(extent(ledger{}, hits).from, h.Installed), never), never
+	for day := range h.Checked {
+		liveSince = min(liveSince, day)
+	}
+	return func(day string) bool { return h.Checked[day] || since <= day && day < liveSince }
 }
 
 // extent is the span of days that have a turn or a hit; both ends are empty when none has.

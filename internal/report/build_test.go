@@ -47,6 +47,19 @@ func TestTurnsThatNobodyCheckedAreNotFlawless(t *testing.T) {
 	}
 }
 
+func TestSilentHooksAreNoImprovement(t *testing.T) {
+	h := History{Installed: daysAgo(40), Checked: map[string]bool{daysAgo(40): true}}
+	h.worked(40, 30, 1)
+	h.worked(5, 30, 0)
+	if got := Build(h, sampleNow).Overall.Verdict; got != stats.TooLittleData {
+		t.Errorf("no hits while the checks did not run: %s", got)
+	}
+	h.Checked[daysAgo(5)] = true
+	if got := Build(h, sampleNow).Overall.Verdict; got != stats.Lower {
+		t.Errorf("no hits while they did: %s", got)
+	}
+}
+
 func TestHitsWithoutTheirTurns(t *testing.T) {
 	var h History
 	h.worked(3, 4, 1)

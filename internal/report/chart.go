@@ -30,6 +30,7 @@ type lineChart struct {
 type point struct {
 	X, Y float64
 	Thin bool
+	Over bool // it lies above the chart
 	Tip  string
 }
 
@@ -65,9 +66,13 @@ func ceiling(x float64) float64 {
 	return 10 * power
 }
 
-// rateChart draws a weekly rate with its interval. Weeks without turns are gaps, not zeros.
-func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *stats.Interval) lineChart {
-	top := scale(weeks, of, baseline)
+// rateChart draws a weekly rate and, if banded, its interval. Weeks without turns are gaps, not zeros.
+func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *stats.Interval, banded bool) lineChart {
+	headroom := 1.05
+	if banded {
+		headroom = 2
+	}
+	top := scale(weeks, of, baseline, headroom)
 	y := func(v float64) float64 { return percent(top-v, top) }
 	chart := lineChart{Label: label, Grid: grid(top, decimal), Dates: dates(weeks), Dense: len(weeks) > 30}
 	if baseline != nil {
@@ -76,8 +81,10 @@ func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *s
 	var line, upper, lower []string
 	endRun := func() {
 		if len(line) > 0 {
-			slices.Reverse(lower)
 			chart.Line += "M" + strings.Join(line, "L")
+		}
+		if len(line) > 0 && banded {
+			slices.Reverse(lower)
 			chart.Band += "M" + strings.Join(append(upper, lower...), "L") + "Z"
 		}
 		line, upper, lower = nil, nil, nil
@@ -91,6 +98,7 @@ func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *s
 			continue
 		}
 		p := point{X: percent(float64(i)+0.5, float64(len(weeks))), Y: y(rate.Per100.Value), Thin: rate.Turns < thinWeek}
+		p.Over = rate.Per100.Value > top
 		p.Tip = fmt.Sprintf("Week of %s: %s per 100 turns (%s), %d in %s",
 			longDate(w.Monday), decimal(rate.Per100.Value), span(rate.Per100), rate.Events, plural(rate.Turns, "turn"))
 		chart.Points = append(chart.Points, p)
@@ -99,9 +107,11 @@ func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *s
 			continue
 		}
 		line = append(line, fmt.Sprintf("%g %g", p.X, p.Y))
-		// The band has a little width at each point, so that a week on its own shows one too.
-		half := min(15/float64(len(weeks)), 0.6)
-		for _, x := range []float64{p.X - half, p.X + half} {
+		edges := []float64{p.X}
+		if len(line) == 1 && (i+1 == len(weeks) || of(weeks[i+1]).Turns < thinWeek) {
+			edges = []float64{p.X - 0.6, p.X + 0.6} // a week on its own needs some width to show
+		}
+		for _, x := range edges {
 			upper = append(upper, fmt.Sprintf("%.2f %g", x, y(rate.Per100.High)))
 			lower = append(lower, fmt.Sprintf("%.2f %g", x, y(rate.Per100.Low)))
 		}
@@ -111,7 +121,7 @@ func rateChart(label string, weeks []Week, of func(Week) stats.Rate, baseline *s
 }
 
 // scale leaves room for the estimates and for most of the intervals; the widest run off the top.
-func scale(weeks []Week, of func(Week) stats.Rate, baseline *stats.Interval) float64 {
+func scale(weeks []Week, of func(Week) stats.Rate, baseline *stats.Interval, headroom float64) float64 {
 	var solid, thin float64
 	for _, w := range weeks {
 		switch rate := of(w); {
@@ -119,7 +129,7 @@ func scale(weeks []Week, of func(Week) stats.Rate, baseline *stats.Interval) flo
 		case rate.Turns < thinWeek:
 			thin = max(thin, rate.Per100.Value)
 		default:
-			solid = max(solid, min(rate.Per100.High, 1.25*rate.Per100.Value))
+			solid = max(solid, min(rate.Per100.High, headroom*rate.Per100.Value))
 		}
 	}
 	if solid == 0 {

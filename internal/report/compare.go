@@ -40,15 +40,14 @@ func lessonResult(lesson Lesson, hits []Hit, l ledger, weeks []period, all perio
 		r.Weekly[i] = countHits(week, hits)
 	}
 	seen := extent(ledger{}, hits)
-	r.FirstSeen, r.LastSeen = seen.from, seen.to
+	r.FirstSeen, r.LastSeen = earliest(lesson.FirstSeen, seen.from), seen.to
 	if len(hits) == 0 {
 		return r
 	}
 	r.Rate = stats.Estimate(l.hitUnits(period{seen.from, all.to}, hits))
 
-	changed := min(cmp.Or(lesson.Graduated, lesson.Enforced), cmp.Or(lesson.Enforced, lesson.Graduated))
-	if changed != "" {
-		// The first day and the day of the change are left out. Both were picked for having a hit, so
+	if changed := earliest(lesson.Graduated, lesson.Enforced); changed != "" {
+		// The day of the first hit and that of the change are left out. Both were picked for having a hit, so
 		// counting them would make every lesson look as if it had worked.
 		before := period{addDays(seen.from, 1), addDays(changed, -1)}
 		after := period{addDays(changed, 1), all.to}
@@ -57,6 +56,9 @@ func lessonResult(lesson Lesson, hits []Hit, l ledger, weeks []period, all perio
 	}
 	return r
 }
+
+// earliest is the earlier of two days, of which either may be empty.
+func earliest(a, b string) string { return min(cmp.Or(a, b), cmp.Or(b, a)) }
 
 // experiment compares whole sessions by the group that chance put them in. Hits that name no
 // session belong to neither group.

@@ -29,6 +29,7 @@ type ledger struct {
 	work     []work
 	days     map[string]bool
 	sessions map[string]bool
+	keeps    func(day string) bool // nil keeps every day
 }
 
 func newLedger(entries []activity.Entry, zone *time.Location) ledger {
@@ -49,8 +50,18 @@ func newLedger(entries []activity.Entry, zone *time.Location) ledger {
 	return l
 }
 
+// only is the ledger of the days that keep accepts.
+func (l ledger) only(keep func(day string) bool) ledger {
+	l.work = slices.DeleteFunc(slices.Clone(l.work), func(w work) bool { return !keep(w.day) })
+	l.keeps = keep
+	return l
+}
+
 // rated tells whether the turns that a hit came from were counted.
 func (l ledger) rated(h Hit) bool {
+	if l.keeps != nil && !l.keeps(h.Day) {
+		return false
+	}
 	if h.Session == "" {
 		return l.days[h.Day]
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -25,9 +24,8 @@ import (
 
 const maxGloss = 300
 
-// Load gathers a project's history, after bringing its turn counts up to date. Given sessions, it
-// takes the turns from those instead and stores nothing. What cannot be read is left out, and named
-// in Problems.
+// Load gathers a project's history, after counting what is new in its sessions. What cannot be read
+// is left out, and named in Problems.
 func Load(p *workspace.Project, sessions []history.Session, now time.Time) History {
 	h := History{Project: p.Name()}
 	h.note(p.Config().Err())
@@ -63,26 +61,29 @@ func AddProblems(problems []string, err error) []string {
 	return problems
 }
 
-func (h *History) loadActivity(p *workspace.Project, named []history.Session) {
-	paths := func(sessions []history.Session) (paths []string) {
-		for _, s := range sessions {
-			paths = append(paths, s.Path)
-		}
-		return paths
+// TakeTurnsFrom puts the turns of these sessions in place of the project's, and stores nothing.
+func (h *History) TakeTurnsFrom(sessions []history.Session) {
+	var err error
+	h.Activity, err = activity.Count(pathsOf(sessions)...)
+	h.note(err)
+}
+
+func (h *History) loadActivity(p *workspace.Project, sessions []history.Session) {
+	// Nothing is stored about a project while it is off.
+	if !p.Off() {
+		h.note(activity.Refresh(p, pathsOf(sessions)...))
 	}
 	var err error
-	if len(named) > 0 {
-		h.Activity, err = activity.Count(paths(named)...)
-		h.note(err)
-		return
-	}
-	// While a project is off nothing records its hits, so its turns would pass for flawless ones.
-	if !p.Off() {
-		sessions, err := history.Of(p, time.Time{})
-		h.note(errors.Join(err, activity.Refresh(p, paths(sessions)...)))
-	}
 	h.Activity, err = activity.Read(p)
 	h.note(err)
+}
+
+func pathsOf(sessions []history.Session) []string {
+	paths := make([]string, len(sessions))
+	for i, s := range sessions {
+		paths[i] = s.Path
+	}
+	return paths
 }
 
 // loadLessons reads the hits, and gives every id among them a Lesson, with or without a memory file.
@@ -98,24 +99,24 @@ func (h *History) loadLessons(p *workspace.Project, now time.Time) {
 	for _, s := range slices.Backward(h.Standings) { // Of two with one id, the further stage stands.
 		lesson := Lesson{
 			ID: episodic.ID(s.ID), Gloss: s.Summary(), Stage: s.Stage,
-			Graduated: dayOf(s.Timeline.Graduated), Enforced: dayOf(s.Timeline.Enforced),
+			FirstSeen: dayOf(s.Timeline.FirstSeen), Graduated: dayOf(s.Timeline.Graduated), Enforced: dayOf(s.Timeline.Enforced),
 		}
 		if s.Stage == enforce.Active && s.IsNote() {
 			lesson.Stage = stageNote
 		}
-		lessons[episodic.Fold(s.ID)] = lesson
+		lessons[memory.FoldID(s.ID)] = lesson
 	}
 	for i, store := range []episodic.Store{episodic.Hits(p), episodic.Watched(p)} {
 		reportOnly := i == 1
 		tallies, err := store.Read(time.Time{}, now)
 		h.note(err)
 		for _, t := range slices.Backward(tallies) { // The latest gloss stands.
-			lesson, known := lessons[episodic.Fold(t.ID)]
+			lesson, known := lessons[memory.FoldID(t.ID)]
 			if !known {
 				lesson = Lesson{ID: t.ID, Stage: stageWithoutFile(p.Config(), t.ID, reportOnly)}
 			}
 			lesson.Gloss = cmp.Or(lesson.Gloss, t.Gloss)
-			lessons[episodic.Fold(t.ID)] = lesson
+			lessons[memory.FoldID(t.ID)] = lesson
 			h.Hits = append(h.Hits, hitsOf(t, lesson.ID, reportOnly)...)
 		}
 	}
@@ -130,7 +131,7 @@ func stageWithoutFile(cfg *config.Config, id string, reportOnly bool) enforce.St
 	switch {
 	case reportOnly:
 		return stageReportOnly
-	case check.IsBuiltin(id), slices.ContainsFunc(cfg.Checks, func(c config.Check) bool { return episodic.Fold(c.ID) == episodic.Fold(id) }):
+	case check.IsBuiltin(id), slices.ContainsFunc(cfg.Checks, func(c config.Check) bool { return memory.FoldID(c.ID) == memory.FoldID(id) }):
 		return stageCheck
 	}
 	return ""
@@ -152,9 +153,13 @@ func (h *History) loadJournal(p *workspace.Project) {
 	totals, err := journal.Journal(p.Journal()).Totals()
 	h.note(err)
 	parts := map[string]Part{}
+	h.Checked = map[string]bool{}
 	for _, t := range totals {
 		if t.Part == installed.RadarHook || t.Part == installed.StopReview {
-			h.Installed = min(cmp.Or(h.Installed, t.Day), t.Day)
+			h.Installed = earliest(h.Installed, t.Day)
+		}
+		if t.Part == installed.StopReview && t.Completed+t.Declined > 0 {
+			h.Checked[t.Day] = true
 		}
 		name := strings.TrimSpace(t.Part + " " + t.Event)
 		sum := parts[name]

@@ -65,7 +65,7 @@ func layOut(r Report) page {
 	skipped := max(0, len(r.Weeks)-chartWeeks)
 	weeks := r.Weeks[skipped:]
 
-	p.HitChart = rateChart("Hits per 100 turns by week", weeks, func(w Week) stats.Rate { return w.HitRate }, nil)
+	p.HitChart = rateChart("Hits per 100 turns by week", weeks, func(w Week) stats.Rate { return w.HitRate }, nil, true)
 	p.HitColumns = weeklyColumns("Hits by week", weeks, func(w Week) int { return w.Hits }, "hit")
 	p.TurnColumns = weeklyColumns("Turns by week", weeks, func(w Week) int { return w.Turns }, "turn")
 	p.TokenColumns = weeklyColumns("Median tokens per session by week", weeks, func(w Week) int { return w.TokensPerSession }, "token")
@@ -79,9 +79,8 @@ func layOut(r Report) page {
 	p.TopLessons, p.OtherLessons = rows[:open], rows[open:]
 
 	panel := func(name string, c stats.Comparison, of func(Week) stats.Rate) frictionPanel {
-		chart := rateChart(name+" per 100 turns by week", weeks, of, c.Baseline.Per100)
-		chart.Band = "" // too busy at this size; the intervals that matter are below the chart
-		return frictionPanel{name, c, chart}
+		// A band is too busy at this size, and the intervals that matter are below the chart.
+		return frictionPanel{name, c, rateChart(name+" per 100 turns by week", weeks, of, c.Baseline.Per100, false)}
 	}
 	p.Frictions = []frictionPanel{
 		panel("Corrections", r.Friction.Corrections, func(w Week) stats.Rate { return w.Corrections }),

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"wireback/internal/testkit/property"
 )
 
 func draw(t rapid.TB, h History) string {
@@ -70,7 +72,7 @@ func TestMarkupStaysTextAndNothingIsLoaded(t *testing.T) {
 }
 
 func TestAnyHistoryDraws(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		day := func(label string) string { return daysAgo(rapid.IntRange(0, 900).Draw(t, label)) }
 		h := History{Installed: day("installed"), Lessons: []Lesson{{ID: "x", Graduated: day("graduated"), Enforced: day("enforced")}}}
 		for range rapid.IntRange(0, 4).Draw(t, "days") {

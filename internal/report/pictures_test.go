@@ -63,7 +63,7 @@ func store(t *testing.T, h report.History) *workspace.Project {
 		h.Activity[i].Session = episodic.SessionTag(e.Session)
 	}
 	testkit.Must(t, activity.Record(p, h.Activity))
-	testkit.Must(t, journal.Journal(p.Journal()).Add(journal.Record{Time: noon(h.Installed), Part: "stop-review", Status: journal.Completed}))
+	testkit.Must(t, journal.Journal(p.Journal()).Add(journal.Record{Time: noon(h.Installed), Part: "radar-hook", Status: journal.Completed}))
 	return p
 }
 
@@ -89,9 +89,9 @@ func TestPictures(t *testing.T) {
 	}
 	var page strings.Builder
 	testkit.Must(t, report.Build(report.Sample(), report.SampleNow).WriteHTML(&page))
-	screenshot(t, "report.png", page.String(), 1120, 1180)
+	screenshot(t, "report.png", page.String(), 1120, 1205)
 
-	s := status.Gather(store(t, report.Sample()), report.SampleNow)
+	s := status.Gather(store(t, report.Sample()), nil, report.SampleNow)
 	s.Lessons.Pending, s.Lessons.Active = 3, 11
 	s.Jobs = []status.Job{{Name: "dream", Healthy: true}, {Name: "backup", Healthy: true}}
 	s.Next = s.Next[:1]

@@ -30,7 +30,8 @@ type Report struct {
 	Sessions    int    `json:"sessions"`
 	Corrections int    `json:"corrections"`
 	Hits        int    `json:"hits"`
-	// UnratedHits come from work whose turns were never counted, so they are in no rate.
+	// UnratedHits come from work whose turns were never counted, or from days when the hooks were
+	// silent, so they are in no rate.
 	UnratedHits int `json:"unrated_hits"`
 
 	// Overall sets the recent hits against the earlier ones.
@@ -53,7 +54,7 @@ type Week struct {
 	Monday string `json:"monday"`
 	Turns  int    `json:"turns"`
 	Hits   int    `json:"hits"`
-	// HitRate leaves out the turns from before anything recorded hits.
+	// HitRate leaves out the days on which nothing was looking for mistakes.
 	HitRate          stats.Rate `json:"hit_rate"`
 	Corrections      stats.Rate `json:"corrections"`
 	Interrupts       stats.Rate `json:"interrupts"`
@@ -66,6 +67,7 @@ type Lesson struct {
 	ID        string        `json:"id"`
 	Gloss     string        `json:"gloss"`
 	Stage     enforce.Stage `json:"stage"`
+	FirstSeen string        `json:"first_seen"`
 	Graduated string        `json:"graduated"`
 	Enforced  string        `json:"enforced"`
 }
@@ -81,12 +83,11 @@ const (
 // LessonResult is what became of a lesson.
 type LessonResult struct {
 	Lesson
-	FirstSeen string `json:"first_seen"`
-	LastSeen  string `json:"last_seen"`
-	Hits      int    `json:"hits"`
+	LastSeen string `json:"last_seen"`
+	Hits     int    `json:"hits"`
 	// Weekly has the hits of each of the Report's Weeks.
 	Weekly []int `json:"weekly_hits"`
-	// Rate covers all the work since the lesson was first seen.
+	// Rate covers all the work since the lesson's first hit.
 	Rate stats.Rate `json:"rate"`
 	// Change sets the rate after it graduated or was enforced, whichever came first, against the
 	// rate before. It is nil when neither has happened on a known day.

@@ -24,7 +24,7 @@ type habit struct {
 var sampleHabits = []habit{
 	{Lesson{ID: "no-stash", Gloss: "Make a WIP commit instead of stashing.", Stage: enforce.Enforced}, 400, 75, 61, 0.050, 0.006},
 	{Lesson{ID: "use-pnpm", Gloss: "Use pnpm here, never npm.", Stage: enforce.Enforced}, 150, 33, 27, 0.055, 0.003},
-	{Lesson{ID: "changelog-entry", Gloss: "Add a changelog entry for every change that users can see.", Stage: enforce.Graduated}, 120, 47, 0, 0.022, 0.017},
+	{Lesson{ID: "changelog-entry", Gloss: "Add a changelog entry for each visible change.", Stage: enforce.Graduated}, 120, 47, 0, 0.022, 0.017},
 	{Lesson{ID: "small-migrations", Gloss: "Keep each migration to one table.", Stage: enforce.Graduated}, 30, 2, 0, 0.016, 0.016},
 	{Lesson{ID: "unverified-claim", Gloss: "Run the check before saying that it passes.", Stage: stageCheck}, 400, 0, 0, 0.016, 0.016},
 	{Lesson{ID: "sed-i", Gloss: "sed needs -i '' here"}, 90, 0, 0, 0.005, 0.005},

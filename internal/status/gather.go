@@ -9,6 +9,7 @@ import (
 
 	"wireback/internal/enforce"
 	"wireback/internal/health"
+	"wireback/internal/history"
 	"wireback/internal/installed"
 	"wireback/internal/job"
 	"wireback/internal/queue"
@@ -19,11 +20,11 @@ import (
 	"wireback/internal/workspace"
 )
 
-// Gather reads a project's status, after bringing its turn counts up to date. What cannot be read
+// Gather reads a project's status, after counting what is new in its sessions. What cannot be read
 // is named in Problems, so that one broken file does not hide the rest.
-func Gather(p *workspace.Project, now time.Time) Status {
-	history := report.Load(p, nil, now)
-	r := report.Build(history, now)
+func Gather(p *workspace.Project, sessions []history.Session, now time.Time) Status {
+	past := report.Load(p, sessions, now)
+	r := report.Build(past, now)
 	s := Status{
 		Project: p.Root, Off: p.Off(), Overall: r.Overall, LastActive: r.To, Problems: r.Problems,
 		Totals: Totals{Sessions: r.Sessions, Turns: r.Turns, Hits: r.Hits, Corrections: r.Corrections, Blocks: r.Blocks.Total()},
@@ -32,7 +33,7 @@ func Gather(p *workspace.Project, now time.Time) Status {
 	s.readRadar(p, r.Weeks, now)
 	due, err := queue.Due(queue.File(p), now)
 	s.note(err)
-	s.Lessons = stages(history.Lessons, len(due))
+	s.Lessons = stages(past.Lessons, len(due))
 	s.readJobs(p)
 	if broken := health.Line(p, now); broken != "" && !s.Off {
 		s.Problems = append(s.Problems, strings.TrimSuffix(broken, " Run `wireback doctor`."))
@@ -45,19 +46,19 @@ func Gather(p *workspace.Project, now time.Time) Status {
 	if len(s.Problems) > 0 {
 		s.suggest("wireback doctor", "Find out what is broken, and how to fix it.")
 	}
-	if records, _ := installed.Records(p.Env); len(records) == 0 && history.Installed == "" {
+	if records, _ := installed.Records(p.Env); len(records) == 0 && past.Installed == "" {
 		s.suggest("wireback install", "No hook has run here yet.")
 	}
 	s.suggestForJobs()
 	if len(p.Config().Held) > 0 {
 		s.suggest("wireback trust --dry-run", "Part of this repository's config waits for your trust.")
 	}
-	s.suggestChecks(history.Standings)
+	s.suggestChecks(past.Standings)
 	if len(due) > 0 {
-		s.suggest("wireback review", "%s to review, such as “%s”", text.Count(len(due), "correction"), text.Line(due[0].Text, 38))
+		s.suggest("wireback review", "%s to review, such as “%s”", text.Count(len(due), "correction"), text.Line(due[0].Text, 34))
 	}
-	replayed := slices.ContainsFunc(history.Parts, func(part report.Part) bool { return strings.HasPrefix(part.Name, replay.Part) })
-	if r.Turns > 0 && r.Hits == 0 && !replayed && (history.Installed == "" || r.From < history.Installed) {
+	replayed := slices.ContainsFunc(past.Parts, func(part report.Part) bool { return strings.HasPrefix(part.Name, replay.Part) })
+	if r.Turns > 0 && r.Hits == 0 && !replayed && (past.Installed == "" || r.From < past.Installed) {
 		s.suggest("wireback replay --record", "Past sessions have not been checked.")
 	}
 	return s

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -120,7 +121,11 @@ func (s Status) trendLines(room int) []string {
 		}
 		return 0
 	}
+	// The earlier rate is part of the scale, so that the bars agree with the verdict below them.
 	top := 0.0
+	if earlier := s.Overall.Baseline.Per100; rated && earlier != nil {
+		top = earlier.Value
+	}
 	for _, w := range s.Trend {
 		top = max(top, value(w))
 	}
@@ -155,8 +160,9 @@ func (s Status) verdictLine() string {
 		return faint("Too little data to tell a change from chance.")
 	}
 	words := report.Change(c)
-	return byVerdict(c, strings.ToUpper(words[:1])+words[1:]) + fmt.Sprintf(": %.1f in the last %d weeks, %.1f in the %d before.",
-		c.Compared.Per100.Value, report.RecentWeeks, c.Baseline.Per100.Value, report.EarlierWeeks)
+	last, _ := time.Parse(time.DateOnly, s.LastActive) // A verdict implies that there is one.
+	return byVerdict(c, strings.ToUpper(words[:1])+words[1:]) + fmt.Sprintf(": %.1f in the %d weeks to %s, %.1f in the %d before.",
+		c.Compared.Per100.Value, report.RecentWeeks, last.Format("2 Jan"), c.Baseline.Per100.Value, report.EarlierWeeks)
 }
 
 func byVerdict(c stats.Comparison, words string) string {

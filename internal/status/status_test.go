@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"wireback/internal/stats"
+	"wireback/internal/testkit/property"
 )
 
 func filledWith(words string) Status {
@@ -24,7 +25,7 @@ func filledWith(words string) Status {
 
 func TestAnyWordsFitTheScreenAndCannotControlIt(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"word", " ", "-", "変更履歴", "🙂", "\x1b[2J", "\x1b]0;title\a", "\r", "\n", "\t", strings.Repeat("x", 90)})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s := filledWith(strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "words"), ""))
 		width := rapid.IntRange(minWidth, 100).Draw(t, "width")
 		out := s.Screen(width) + Overview([]Status{s, s}, width)
