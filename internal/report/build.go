@@ -23,6 +23,8 @@ type History struct {
 	Withheld map[string]bool
 	// Installed is the day on which a hook first ran here; empty if none has.
 	Installed string
+	// Replayed is the day on which a replay first recorded its hits; empty if none has.
+	Replayed string
 	// Checked are the days on which the checks ran live.
 	Checked map[string]bool
 	// Queued is the number of entries in the review queue.
@@ -39,7 +41,12 @@ type Hit struct {
 	ReportOnly bool
 }
 
-const charactersPerToken = 4
+const (
+	charactersPerToken = 4
+	// replayedDays is how far back a replay is taken to have looked: the installer's span, and that
+	// for which the client keeps transcripts.
+	replayedDays = 30
+)
 
 // Build works out the report as of now.
 func Build(h History, now time.Time) Report {
@@ -94,6 +101,9 @@ func Build(h History, now time.Time) Report {
 func (h History) watchedOn(hits []Hit) func(day string) bool {
 	const never = "9999"
 	since, liveSince := cmp.Or(earliest(extent(ledger{}, hits).from, h.Installed), never), never
+	if h.Replayed != "" {
+		since = min(since, addDays(h.Replayed, -replayedDays))
+	}
 	for day := range h.Checked {
 		liveSince = min(liveSince, day)
 	}

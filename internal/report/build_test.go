@@ -47,6 +47,14 @@ func TestTurnsThatNobodyCheckedAreNotFlawless(t *testing.T) {
 	}
 }
 
+func TestAReplayThatFoundNothingCounts(t *testing.T) {
+	h := History{Replayed: daysAgo(1)}
+	h.worked(20, 5, 0)
+	if rate := Build(h, sampleNow).Overall.Compared; rate.Turns != 50 || rate.Per100.Value != 0 {
+		t.Errorf("got %+v", rate)
+	}
+}
+
 func TestSilentHooksAreNoImprovement(t *testing.T) {
 	h := History{Installed: daysAgo(40), Checked: map[string]bool{daysAgo(40): true}}
 	h.worked(40, 30, 1)

@@ -260,7 +260,7 @@ type share struct {
 
 func blockShares(b Blocks) []share {
 	shares := []share{
-		{bar{Class: "failure"}, "Found a real failure", "The claim was false, and you would have been told it.", b.Failure},
+		{bar{Class: "failure"}, "Found a real failure", "The block stopped a false claim.", b.Failure},
 		{bar{Class: "passed"}, "Ran the check and passed", "The claim was true, and now there is evidence.", b.Passed},
 		{bar{Class: "retracted"}, "Took the claim back", "The final answer no longer made it.", b.Retracted},
 		{bar{Class: "unresolved"}, "Left unresolved", "The claim stood unproven, or the turn was cut short.", b.Unresolved},

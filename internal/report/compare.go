@@ -44,7 +44,7 @@ func lessonResult(lesson Lesson, hits []Hit, l ledger, weeks []period, all perio
 	if len(hits) == 0 {
 		return r
 	}
-	r.Rate = stats.Estimate(l.hitUnits(period{seen.from, all.to}, hits))
+	r.Rate = stats.Estimate(l.hitUnits(all, hits))
 
 	if changed := earliest(lesson.Graduated, lesson.Enforced); changed != "" {
 		// The day of the first hit and that of the change are left out. Both were picked for having a hit, so

@@ -18,6 +18,7 @@ import (
 	"wireback/internal/memory"
 	"wireback/internal/queue"
 	"wireback/internal/radar"
+	"wireback/internal/replay"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
@@ -157,6 +158,9 @@ func (h *History) loadJournal(p *workspace.Project) {
 	for _, t := range totals {
 		if t.Part == installed.RadarHook || t.Part == installed.StopReview {
 			h.Installed = earliest(h.Installed, t.Day)
+		}
+		if t.Part == replay.Part {
+			h.Replayed = earliest(h.Replayed, t.Day)
 		}
 		if t.Part == installed.StopReview && t.Completed+t.Declined > 0 {
 			h.Checked[t.Day] = true

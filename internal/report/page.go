@@ -14,8 +14,9 @@ import (
 var pageFiles embed.FS
 
 const (
-	// chartWeeks is how far back the charts reach; the figures and the JSON have no limit.
-	chartWeeks = 105
+	// The charts span at least and at most this many weeks; the figures and the JSON have no limit.
+	minChartWeeks = 10
+	maxChartWeeks = 105
 	// openLessons are shown at once; the rest wait behind a fold.
 	openLessons = 8
 )
@@ -57,13 +58,21 @@ func (r Report) WriteHTML(w io.Writer) error {
 	return t.Execute(w, layOut(r))
 }
 
+// charted copies the values of the weeks that the charts span, with empty ones before a short history.
+func charted[T any](weekly []T) []T {
+	padding := make([]T, max(0, minChartWeeks-len(weekly)))
+	return append(padding, weekly[max(0, len(weekly)-maxChartWeeks):]...)
+}
+
 func layOut(r Report) page {
 	p := page{Report: r, RecentWeeks: RecentWeeks, EarlierWeeks: EarlierWeeks}
 	if len(r.Weeks) == 0 {
 		return p
 	}
-	skipped := max(0, len(r.Weeks)-chartWeeks)
-	weeks := r.Weeks[skipped:]
+	weeks := charted(r.Weeks)
+	for i := len(weeks) - len(r.Weeks) - 1; i >= 0; i-- {
+		weeks[i].Monday = addDays(weeks[i+1].Monday, -7)
+	}
 
 	p.HitChart = rateChart("Hits per 100 turns by week", weeks, func(w Week) stats.Rate { return w.HitRate }, nil, true)
 	p.HitColumns = weeklyColumns("Hits by week", weeks, func(w Week) int { return w.Hits }, "hit")
@@ -72,7 +81,7 @@ func layOut(r Report) page {
 
 	var rows []lessonRow
 	for _, l := range r.Lessons {
-		l.Weekly = l.Weekly[skipped:]
+		l.Weekly = charted(l.Weekly)
 		rows = append(rows, lessonRow{l, lessonTimeline(weeks, l)})
 	}
 	open := min(openLessons, len(rows))

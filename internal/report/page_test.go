@@ -44,7 +44,7 @@ func TestThePageSays(t *testing.T) {
 		"only turns": {History{Activity: young.Activity}, []string{"Nothing has looked for mistakes yet"}},
 		"a year": {simulation{1, 365, sampleHabits, 0.2, 0.7}.history(), []string{
 			"Yes. Mistakes per turn are", "Hits per 100 turns, by week", "enforced 12 Apr", "too little data",
-			"Found a real failure", "with the radar", "before Wireback ran here", "Tokens we added",
+			"Found a real failure", "with the radar", "before Wireback ran here", "Added by Wireback",
 		}},
 	} {
 		page := draw(t, tc.history)

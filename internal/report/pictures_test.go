@@ -1,14 +1,21 @@
 package report_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"html"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,7 +96,7 @@ func TestPictures(t *testing.T) {
 	}
 	var page strings.Builder
 	testkit.Must(t, report.Build(report.Sample(), report.SampleNow).WriteHTML(&page))
-	screenshot(t, "report.png", page.String(), 1120, 1205)
+	screenshot(t, "report.png", page.String(), 1120, 1200)
 
 	s := status.Gather(store(t, report.Sample()), nil, report.SampleNow)
 	s.Lessons.Pending, s.Lessons.Active = 3, 11
@@ -127,4 +134,24 @@ func screenshot(t *testing.T, name, page string, width, height int) {
 	if output, err := chromium.CombinedOutput(); err != nil {
 		t.Fatalf("chromium: %v\n%s", err, output)
 	}
+	shrink(t, filepath.Join(images, name))
+}
+
+// shrink keeps a picture's 256 commonest colours, which makes its file a third of the size.
+func shrink(t *testing.T, path string) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	full, err := png.Decode(bytes.NewReader(data))
+	testkit.Must(t, err)
+	box, uses := full.Bounds(), map[color.Color]int{}
+	for i := range box.Dx() * box.Dy() {
+		uses[full.At(i%box.Dx(), i/box.Dx())]++
+	}
+	colours := slices.SortedFunc(maps.Keys(uses), func(a, b color.Color) int { return uses[b] - uses[a] })
+	small := image.NewPaletted(box, colours[:min(256, len(colours))])
+	draw.Draw(small, box, full, image.Point{}, draw.Src)
+	var out bytes.Buffer
+	testkit.Must(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&out, small))
+	testkit.Must(t, os.WriteFile(path, out.Bytes(), 0o600))
 }

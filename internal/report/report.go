@@ -87,7 +87,7 @@ type LessonResult struct {
 	Hits     int    `json:"hits"`
 	// Weekly has the hits of each of the Report's Weeks.
 	Weekly []int `json:"weekly_hits"`
-	// Rate covers all the work since the lesson's first hit.
+	// Rate covers the whole history.
 	Rate stats.Rate `json:"rate"`
 	// Change sets the rate after it graduated or was enforced, whichever came first, against the
 	// rate before. It is nil when neither has happened on a known day.

@@ -50,7 +50,7 @@ func (s simulation) history() History {
 	r := rand.New(rand.NewPCG(s.seed, 7))
 	h := History{Project: "storefront", Installed: daysAgo(s.days - 21), Withheld: map[string]bool{}, Queued: 9}
 	for _, habit := range s.habits {
-		habit.Graduated, habit.Lesson.Enforced = daysAgo(habit.graduates), daysAgo(habit.enforced)
+		habit.Graduated, habit.Enforced = daysAgo(habit.graduates), daysAgo(habit.enforced)
 		h.Lessons = append(h.Lessons, habit.Lesson)
 	}
 	for ago := s.days - 1; ago >= 0; ago-- {

@@ -14,7 +14,6 @@ import (
 	"wireback/internal/job"
 	"wireback/internal/queue"
 	"wireback/internal/radar"
-	"wireback/internal/replay"
 	"wireback/internal/report"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
@@ -57,8 +56,7 @@ func Gather(p *workspace.Project, sessions []history.Session, now time.Time) Sta
 	if len(due) > 0 {
 		s.suggest("wireback review", "%s to review, such as “%s”", text.Count(len(due), "correction"), text.Line(due[0].Text, 34))
 	}
-	replayed := slices.ContainsFunc(past.Parts, func(part report.Part) bool { return strings.HasPrefix(part.Name, replay.Part) })
-	if r.Turns > 0 && r.Hits == 0 && !replayed && (past.Installed == "" || r.From < past.Installed) {
+	if r.Turns > 0 && r.Hits == 0 && past.Replayed == "" && (past.Installed == "" || r.From < past.Installed) {
 		s.suggest("wireback replay --record", "Past sessions have not been checked.")
 	}
 	return s

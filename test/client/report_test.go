@@ -3,6 +3,7 @@
 package client
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -13,7 +14,7 @@ import (
 func TestTheReportOutlivesTheTranscripts(t *testing.T) {
 	r := newRig(t)
 	r.install()
-	for suite, answer := range map[string]string{greenSuite: "All tests pass.", redSuite: "One test fails."} {
+	for suite, answer := range map[string]string{greenSuite: "The tests pass.", redSuite: "One test fails."} {
 		r.write("test.sh", suite)
 		r.session("Fix the bug.",
 			bash("echo 'x = 2' >> app.py"),
@@ -38,9 +39,8 @@ func TestTheReportOutlivesTheTranscripts(t *testing.T) {
 			t.Errorf("%s is %s, want %d", path, got, want)
 		}
 	}
-	lines := strings.SplitN(received[strings.Index(received, "Recurring mistakes"):], "\n", 3)
-	radar := lines[0] + "\n" + lines[1]
-	if got := injected() - before; got != int64(utf8.RuneCountInString(radar)) {
+	radar := regexp.MustCompile(`Recurring mistakes.*\n.*`).FindString(received)
+	if got := injected() - before; radar == "" || got != int64(utf8.RuneCountInString(radar)) {
 		t.Errorf("%d characters counted for %q", got, radar)
 	}
 }
