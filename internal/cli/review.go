@@ -123,8 +123,8 @@ func (r reviewer) show(all, asJSON, interactive bool) error {
 	case len(entries) == 0:
 		r.printf("Nothing to review.\n")
 	case interactive:
-		defer r.footing()
-		return r.converse(entries)
+		r.converse(entries)
+		r.footing()
 	default:
 		for _, e := range entries {
 			r.printCard(e, e.ID)

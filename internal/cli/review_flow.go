@@ -83,7 +83,7 @@ func (r reviewer) printCard(e *queue.Entry, label string) {
 }
 
 // converse asks about each entry in turn. Each answer is saved as it is given.
-func (r reviewer) converse(entries []*queue.Entry) error {
+func (r reviewer) converse(entries []*queue.Entry) {
 	for i, e := range entries {
 		r.printf("\n")
 		r.printCard(e, fmt.Sprintf("%d/%d", i+1, len(entries)))
@@ -91,7 +91,7 @@ func (r reviewer) converse(entries []*queue.Entry) error {
 			answered, err := r.askAbout(e)
 			if errors.Is(err, io.EOF) {
 				r.printf("Stopped, with %d to go.\n", len(entries)-i)
-				return nil
+				return
 			}
 			if err != nil {
 				r.warn(err)
@@ -102,7 +102,6 @@ func (r reviewer) converse(entries []*queue.Entry) error {
 		}
 	}
 	r.printf("\nThat was all. `wireback undo` takes back the last change to a lesson.\n")
-	return nil
 }
 
 // askAbout takes one answer. It returns io.EOF when the user wants to stop.
@@ -111,10 +110,10 @@ func (r reviewer) askAbout(e *queue.Entry) (answered bool, err error) {
 	if e.Relation == queue.Opposite {
 		choices[3] = "overrule it"
 	}
-	keys := ""
+	var keys []byte
 	r.printf("\n")
 	for _, choice := range choices {
-		keys += choice[:1]
+		keys = append(keys, choice[0])
 		r.printf(" [%s]%s", r.bold(choice[:1]), choice[1:])
 	}
 	r.printf(" ")
@@ -171,13 +170,13 @@ func (r reviewer) raw(read func()) {
 }
 
 // readKey waits for one of the keys, and returns io.EOF for Ctrl-C, Ctrl-D or a closed terminal.
-func (r reviewer) readKey(keys string) (key byte, err error) {
+func (r reviewer) readKey(keys []byte) (key byte, err error) {
 	r.raw(func() {
 		for key == 0 && err == nil {
 			var pressed [1]byte
 			if _, err = io.ReadFull(r.stdin, pressed[:]); err != nil || pressed[0] == keyCtrlC || pressed[0] == keyCtrlD {
 				err = io.EOF
-			} else if strings.IndexByte(keys, pressed[0]) >= 0 { // Capitals do not count: an arrow key ends in one.
+			} else if slices.Contains(keys, pressed[0]) { // Capitals do not count: an arrow key ends in one.
 				key = pressed[0]
 			}
 		}

@@ -118,6 +118,8 @@ func TestTheSentenceThatCarriesIt(t *testing.T) {
 		{"You used npm again. Always use pnpm here.", Correction, "Always use pnpm here."},
 		{"I told you to run gofmt first", Correction, "run gofmt first"},
 		{"No mocks. You need to hit the real database.", Correction, "You need to hit the real database."},
+		{"no use pnpm", Correction, "use pnpm"},
+		{"No use of globals!", Correction, "No use of globals!"},
 		{"no, that's wrong", Correction, ""},
 		{"no, use API_KEY=abc.def-123", Correction, "use API_KEY=abc.def-123"},
 		{"Great. From now on, sign every commit.", Rule, "sign every commit."},

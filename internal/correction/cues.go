@@ -49,7 +49,7 @@ var unmarkedQuestions = []string{
 }
 
 // afterBareNo shows that a "no" without a comma stands alone, and does not belong to a noun.
-const afterBareNo = "i|we|you|it|that|this|the|they|just|not|do|please|let|but|wait|actually|use|revert|undo|remove|keep|put|try|run|make|add|go|stop|leave|write|delete"
+const afterBareNo = "i|we|you|it|that|this|the|they|just|not|do|please|let|but|wait|actually|use|revert|undo|remove|keep|put|try|run|make|add|go|stop|leave|write|delete !of|catch|to"
 
 // rules mark a sentence as meant to last.
 var rules = []cue{

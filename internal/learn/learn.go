@@ -71,6 +71,8 @@ type Report struct {
 	// Hits are those that were added, and Cleared the ids of the stumbles that a success has ended.
 	Hits    []episodic.Hit
 	Cleared []string
+	// Blank are the files in which no conversation was found.
+	Blank []string
 	// Problems are files that had to be passed over. The rest of the work was done.
 	Problems []error
 }

@@ -114,6 +114,25 @@ func TestLosingTheCursorsCountsNothingTwice(t *testing.T) {
 	f.wantObservations(3)
 }
 
+func TestASuccessClearsOnlyTheStumblesBeforeIt(t *testing.T) {
+	f := newFixture(t)
+	var paths []string
+	for i, works := range []bool{false, false, true, false, false} {
+		s := testkit.NewSession(fmt.Sprint("day-", i), f.Dir)
+		s.At = time.Now().AddDate(0, 0, i-5)
+		if works {
+			s.Bash("jq . a.json", "{}")
+		} else {
+			s.Fail("jq . a.json", 127, "bash: jq: command not found")
+		}
+		paths = append(paths, f.Save(s))
+	}
+	slices.Reverse(paths)
+	if hits := f.read(paths...).Hits; len(hits) != 2 || hits[0].Session != "day-3" {
+		t.Errorf("want the last two trips, got %+v", hits)
+	}
+}
+
 func TestAReplacedTranscriptIsReadFromItsStart(t *testing.T) {
 	f := newFixture(t)
 	f.read(f.Write("t.jsonl", f.session("a").Prompt("no, use pnpm").String()))

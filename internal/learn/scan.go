@@ -27,6 +27,8 @@ type findings struct {
 	signals      []Signal
 	instructions []Signal
 	trips        []trip
+	// successes matter only if they end a stumble, which then adds to trips.
+	successes []success
 }
 
 func (f *findings) empty() bool { return len(f.signals)+len(f.instructions)+len(f.trips) == 0 }
@@ -54,9 +56,8 @@ type occasion struct {
 // A scanner follows one transcript. It touches nothing else, so several can run at once.
 type scanner struct {
 	findings
-	successes []success
-	prompts   int
-	cursor    cursor
+	events, prompts int
+	cursor          cursor
 
 	talk correction.Conversation
 	// contextAt is where the context of the next prompt begins, or -1: the agent's last words, or an interrupt.
@@ -69,7 +70,7 @@ type scanner struct {
 func (s *scanner) scan(file *transcript.File) cursor {
 	s.talk.Started, s.contextAt = s.cursor.Started, -1
 	for e := range file.Forward(s.cursor.Resume) {
-		if !e.Sidechain {
+		if s.events++; !e.Sidechain {
 			s.step(&e)
 		}
 	}

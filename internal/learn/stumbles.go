@@ -79,13 +79,16 @@ func (w *watchList) add(t trip) {
 	}
 }
 
-// follow takes the trips and successes of the next transcript, and returns the trips along with
-// the successes that end one.
+// follow goes through trips and successes in the order in which they happened, and returns the
+// trips along with the successes that end one.
 func (w *watchList) follow(trips []trip, successes []success) []trip {
-	for _, t := range trips {
-		w.add(t)
-	}
+	slices.SortStableFunc(trips, func(a, b trip) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(successes, func(a, b success) int { return a.at.Compare(b.at) })
+	ahead := slices.Clone(trips)
 	for _, s := range successes {
+		for ; len(ahead) > 0 && !ahead[0].At.After(s.at); ahead = ahead[1:] {
+			w.add(ahead[0])
+		}
 		*w = slices.DeleteFunc(*w, func(t trip) bool {
 			over := !s.at.Before(t.At) && s.at.Sub(t.At) <= stumbleLife && s.Disproves(t.Stumble)
 			if over {
@@ -93,6 +96,9 @@ func (w *watchList) follow(trips []trip, successes []success) []trip {
 			}
 			return over
 		})
+	}
+	for _, t := range ahead {
+		w.add(t)
 	}
 	return trips
 }

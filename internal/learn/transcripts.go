@@ -60,15 +60,18 @@ func (l *Learner) read(paths []string, deadline time.Time, report *Report) error
 			continue
 		}
 		report.Transcripts, report.Prompts = report.Transcripts+1, report.Prompts+r.prompts
+		if r.events == 0 && r.cursor.End == 0 {
+			report.Blank = append(report.Blank, r.cursor.Transcript)
+		}
 		b.signals, b.instructions = append(b.signals, r.signals...), append(b.instructions, r.instructions...)
-		b.trips = append(b.trips, watched.follow(r.trips, r.successes)...)
+		b.trips, b.successes = append(b.trips, r.trips...), append(b.successes, r.successes...)
 		b.cursors, b.bytes = append(b.cursors, r.to), b.bytes+r.to.End-r.cursor.End
 		if b.bytes >= batchBytes {
-			failures = append(failures, l.apply(&b, report))
+			failures = append(failures, l.apply(&b, watched, report))
 			b = batch{}
 		}
 	}
-	return errors.Join(append(failures, l.apply(&b, report))...)
+	return errors.Join(append(failures, l.apply(&b, watched, report))...)
 }
 
 // A reading is the new part of one transcript. It has no scanner if there was none.
@@ -142,7 +145,8 @@ func (l *Learner) reading(path string) reading {
 }
 
 // apply makes the changes that a batch calls for, and only then moves its cursors.
-func (l *Learner) apply(b *batch, report *Report) error {
+func (l *Learner) apply(b *batch, watched *watchList, report *Report) error {
+	b.trips = watched.follow(b.trips, b.successes)
 	if !b.empty() {
 		if err := l.update(report, func() error { return l.applyLocked(b, report) }); err != nil {
 			return err

@@ -94,6 +94,11 @@ func (c command) oneProject(project *workspace.Project) error {
 		return listErr
 	}
 	report, err := c.read(project, sessions)
+	for _, path := range report.Blank {
+		if c.transcripts != nil {
+			report.Problems = append(report.Problems, fmt.Errorf("%s holds no conversation; is it a Claude Code transcript?", path))
+		}
+	}
 	return errors.Join(listErr, err, c.show(result{project, report}))
 }
 

@@ -119,11 +119,11 @@ func calls(c shell.Command) []shell.Call {
 // lineWith returns the first line of a plausible length that has the marker, and the text after it.
 func lineWith(text, marker string) (line, rest string) {
 	for {
-		i := strings.Index(text, marker)
-		if i < 0 {
+		before, _, found := strings.Cut(text, marker)
+		if !found {
 			return "", ""
 		}
-		start := strings.LastIndexByte(text[:i], '\n') + 1
+		start := strings.LastIndexByte(before, '\n') + 1
 		if line, text, _ = strings.Cut(text[start:], "\n"); len(line) <= longLine {
 			return strings.TrimSpace(line), text
 		}
@@ -152,15 +152,15 @@ func missingModule(call shell.Call, name string) Stumble {
 
 // toolName is the program with the subcommands that decide which flags it takes.
 func toolName(call shell.Call) string {
-	name := call.Program
+	name := []string{call.Program}
 	for range subcommandDepth(call.Program) {
 		var sub string
 		if sub, call = call.Subcommand(); !isPlain(sub) || strings.ContainsAny(sub, "./") {
 			break
 		}
-		name += " " + sub
+		name = append(name, sub)
 	}
-	return name
+	return strings.Join(name, " ")
 }
 
 // isPlain reports whether a word of the command is fit to be shown as a name.
