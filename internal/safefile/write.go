@@ -128,6 +128,10 @@ func replace(path string, data []byte, beforeRename func(*os.File) error) (err e
 			err = fmt.Errorf("writing %s: %w", path, err)
 		}
 	}()
+	// A rename would put a plain file in the place of a pipe or, for root, of a device.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("not a regular file")
+	}
 	target := followLinks(path)
 	dir := filepath.Dir(target)
 	temp, err := inFolder(dir, func() (*os.File, error) { return os.CreateTemp(dir, ".wireback-*.tmp") })
