@@ -61,7 +61,7 @@ func (r Report) WriteHTML(w io.Writer) error {
 // charted copies the values of the weeks that the charts span, with empty ones before a short history.
 func charted[T any](weekly []T) []T {
 	padding := make([]T, max(0, minChartWeeks-len(weekly)))
-	return append(padding, weekly[max(0, len(weekly)-maxChartWeeks):]...)
+	return slices.Concat(padding, weekly[max(0, len(weekly)-maxChartWeeks):])
 }
 
 func layOut(r Report) page {

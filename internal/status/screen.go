@@ -106,10 +106,16 @@ func (s Status) radarLines(room int) []string {
 	return lines
 }
 
+const idleTrend = "No turns and no hits in the last four weeks."
+
+func (s Status) idle() bool {
+	return !slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Hits > 0 || w.Turns > 0 })
+}
+
 // trendLines draws rates, or bare counts when no week has turns to set them against.
 func (s Status) trendLines(room int) []string {
-	if !slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Hits > 0 || w.Turns > 0 }) {
-		return []string{faint("No turns and no hits in the last four weeks.")}
+	if s.idle() {
+		return []string{faint(idleTrend)}
 	}
 	rated := slices.ContainsFunc(s.Trend, func(w Week) bool { return w.Rate.Per100 != nil })
 	value := func(w Week) float64 {
@@ -261,6 +267,9 @@ func Overview(projects []Status, width int) string {
 }
 
 func (s Status) trendSummary() string {
+	if s.idle() {
+		return faint(idleTrend)
+	}
 	var weeks []string
 	for _, w := range s.Trend {
 		weeks = append(weeks, fmt.Sprintf("%s:%d", w.Name, w.Hits))
