@@ -96,7 +96,11 @@ func readLessonFiles(args []string, section string) (entries []lessonfile.Entry,
 		if strings.ContainsRune(src, 0) {
 			return nil, nil, fmt.Errorf("%s is not a text file", file)
 		}
-		for _, e := range lessonfile.Parse(file, src, section) {
+		parsed, err := lessonfile.Parse(file, src, section)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, e := range parsed {
 			entries, found = append(entries, e), append(found, imported{Text: text.Mask(e.Text), Source: file, Line: e.Line})
 		}
 	}

@@ -5,6 +5,7 @@ package lessonfile
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,17 +22,21 @@ type Entry struct {
 	Line int
 }
 
-// Parse returns the lessons in src, which has LF line ends. The file's name
+// Parse returns the lessons in src. The file's name
 // tells a file of lessons from one of general instructions. With a heading,
 // only the sections whose title contains it are read.
-func Parse(name, src, heading string) []Entry {
+func Parse(name, src, heading string) ([]Entry, error) {
+	src = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(src) // Markdown knows only the plain space
+	if line := tooDeep(src); line > 0 {
+		return nil, fmt.Errorf("%s:%d: lists or quotes are nested too deeply", name, line)
+	}
 	records := frontmatterRecords(src)
 	if len(records) > 1 || len(records) == 1 && records[0].isLesson() && heading == "" {
 		var entries []Entry
 		for _, r := range records {
 			entries = append(entries, r.entry()...)
 		}
-		return entries
+		return entries, nil
 	}
 	root := outline(src, 1)
 	if len(records) == 1 && records[0].line == 1 {
@@ -42,7 +47,7 @@ func Parse(name, src, heading string) []Entry {
 		entries = append(entries, s.lessons(true)...)
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Line, b.Line) })
-	return entries
+	return entries, nil
 }
 
 // chosen returns the parts of the file that hold lessons.

@@ -8,6 +8,7 @@ import (
 func TestShapes(t *testing.T) {
 	for _, c := range []struct{ name, file, src, want string }{
 		{"bullets", "lessons.md", "# Lessons\n\n- Pin versions.\n* Close files\n  when done.\n  - not a lesson of its own\n", "Pin versions. | Close files when done."},
+		{"pasted", "lessons.md", "#\u00a0Lessons\r-\u00a0Pin versions.\r", "Pin versions."},
 		{"topics", "notes.md", "# Notes\n## Build\n1. Pin versions.\n### Cache\n- Clear the cache.\n## How to use this file\n- Add one per line.\n", "Pin versions. | Clear the cache."},
 		{"bullets as topics", "lessons.md", "- **Build**\n  - Pin versions.\n  - Clear the cache.\n", "Pin versions. | Clear the cache."},
 		{"house rules on top", "lessons.md", "# Lessons\n\nKeep to these:\n\n- One line each.\n\n## Build\n- Pin versions.\n", "Pin versions."},
@@ -27,13 +28,17 @@ func TestShapes(t *testing.T) {
 		{"frontmatter blocks", "rules.yaml", "---\nid: pins\n---\n# Pins\n## Action\nPin versions.\n---\nid: cache\ndescription: Clear the cache\n---\n", "pins Pin versions. | cache Clear the cache"},
 		{"a memory file", "a.md", "---\nname: pins\ndescription: Pin versions\ntype: feedback\n---\n- one detail\n- two details\n", "Pin versions"},
 		{"a collection with a header", "a.md", "---\ntitle: Lessons learned\n---\n- Pin versions.\n- Clear the cache.\n", "Pin versions. | Clear the cache."},
-		{"one section", "CLAUDE.md", "# App\n## Layout\n- Code is in src.\n## Gotchas\n- ❌ Trusted the cache.\n", "Avoid: Trusted the cache."},
+		{"one section", "CLAUDE.md", "# App\n## Layout\n- Code is in src.\n## Gotchas\n- ❌ Trusted the cache.\n", "Mistake: Trusted the cache."},
 		{"no such section", "CLAUDE.md", "# App\n## Layout\n- Code is in src.\n", ""},
 		{"a template", "lessons.md", "# Lessons\n\n```\n## Title\n- a rule here\n```\n<!-- - hidden rule -->\n## YYYY-MM-DD title\n- **Rule:** [what to do]\n## Build\n_None yet._\n", ""},
 		{"an index", "lessons.md", "# Lessons\n- [Build](build.md) - about builds\n- `docs/cache.md`: about caches\n", ""},
 	} {
 		var got []string
-		for _, e := range Parse(c.file, c.src, "") {
+		entries, err := Parse(c.file, c.src, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range entries {
 			got = append(got, strings.TrimSpace(e.ID+" "+e.Text))
 		}
 		if strings.Join(got, " | ") != c.want {
@@ -43,9 +48,15 @@ func TestShapes(t *testing.T) {
 }
 
 func TestAnEntryKeepsItsStoryAndLine(t *testing.T) {
-	got := Parse("lessons.md", "# Lessons\n\n## Never trust the cache\n\nIt lied.\n\n```sh\nmake clean\n```\n\n---\n\n## Always pin tools\n", "")
+	got, _ := Parse("lessons.md", "# Lessons\n\n## Never trust the cache\n\nIt lied.\n\n```sh\nmake clean\n```\n\n---\n\n## Always pin tools\n", "")
 	if len(got) != 2 || got[0].Body != "It lied.\n\n```sh\nmake clean\n```" || got[0].Line != 3 || got[1].Line != 13 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	if _, err := Parse("a.md", "# Lessons\n"+strings.Repeat("> - ", 1000)+"a b", ""); err == nil || !strings.Contains(err.Error(), "a.md:2") {
+		t.Error(err)
 	}
 }
 
@@ -53,7 +64,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("---\nid: a\n---\n# T\n- **a b.** c\n  - Fix: d\n\n|a|Rule|\n|-|-|\n|L01|e f|\n```\n")
 	f.Add("#\n-\n-\n  -\n1.\n> q\n\n    code\n## Rule\n")
 	f.Fuzz(func(t *testing.T, src string) {
-		for _, e := range Parse("lessons.md", src, "") {
+		entries, _ := Parse("lessons.md", src, "")
+		for _, e := range entries {
 			if strings.TrimSpace(e.Text) == "" || strings.Contains(e.Text, "\n") || e.Line < 1 {
 				t.Errorf("%+v", e)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -38,6 +39,21 @@ type section struct {
 	block
 	blocks   []block
 	children []*section
+}
+
+// tooDeep returns the first line that opens more quotes and lists than any
+// person would, or 0. The parser's time grows with the square of their number.
+func tooDeep(src string) int {
+	const deepest = 200
+	number := 0
+	for line := range strings.Lines(src) {
+		number++
+		rest := strings.TrimLeft(line, " \t>-*+.)0123456789")
+		if markers := line[:len(line)-len(rest)]; strings.Count(markers, ">")+strings.Count(markers, " ")+strings.Count(markers, "\t") > deepest {
+			return number
+		}
+	}
+	return 0
 }
 
 // outline parses Markdown whose first line has the given number.
@@ -74,7 +90,9 @@ func (s *section) content() string {
 
 func blocks(src string, firstLine int) []block {
 	source := []byte(src)
-	doc := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	// Text is taken as written, so the inline parsers are left out.
+	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	doc := goldmark.New(goldmark.WithParser(blocksOnly), goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
 	var all []block
 	var starts []int
 	add := func(n ast.Node, b block) {

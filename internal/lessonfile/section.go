@@ -12,7 +12,7 @@ func (s *section) lessons(top bool) []Entry {
 	if !top && aboutTheFile().MatchString(title) {
 		return nil
 	}
-	if id != "" || s.isRecord() && !(top && aboutLessons().MatchString(title)) {
+	if collection := top && aboutLessons().MatchString(title); id != "" || s.isRecord() && !collection {
 		return s.records()
 	}
 	var below []Entry

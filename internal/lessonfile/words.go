@@ -87,7 +87,7 @@ func clean(markdown string) (id, words string) {
 	mistake := strings.HasPrefix(words, "❌")
 	words = trailingDate().ReplaceAllString(leadingNoise().ReplaceAllString(words, ""), "")
 	if mistake && words != "" && !imperative().MatchString(words) {
-		words = "Avoid: " + words
+		words = "Mistake: " + words
 	}
 	return id, words
 }

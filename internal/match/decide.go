@@ -38,7 +38,8 @@ type likeness struct {
 
 // same asks more of a rule than of a complaint. A rule with words of its own
 // is another rule on the same subject; a complaint's are only the occasion,
-// so it is enough that it points at one document clearly.
+// so it is enough that it points at one document clearly. The thresholds are
+// empirical; docs/accuracy.md says on what.
 func (l likeness) same(complaint bool) bool {
 	if substantial := l.words >= 3 && l.shared >= 0.95 || l.words == 2 && l.shared >= 1.5; !substantial {
 		// "No, use pnpm" has one word to go on, and so has "commit this".
@@ -81,7 +82,7 @@ func (ix *Index) decide(query *reading, ranked []scored) Result {
 	// A rule and its opposite rank alike, so when both are known the one that
 	// agrees may well come second.
 	for _, l := range closest[1:] {
-		if result.Verdict != Same && l.ofQuery >= closest[0].ofQuery && l.same(false) {
+		if result.Verdict != Same && l.ofQuery >= closest[0].ofQuery && l.ofRule >= closest[0].ofRule && l.shared >= closest[0].shared && l.same(false) {
 			if other := ix.judge(query, l); other.Verdict == Same {
 				return other
 			}

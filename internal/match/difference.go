@@ -41,8 +41,8 @@ type gap struct {
 
 func gaps(sentence, other []term) []gap {
 	var all []gap
-	for start, end := 0, 0; start < len(sentence); start = max(end, start+1) {
-		end = start
+	for start := 0; start < len(sentence); start++ {
+		end := start
 		for end < len(sentence) && !has(other, sentence[end]) && !sentence[end].aside && sentence[end].stance == sentence[start].stance {
 			end++
 		}
@@ -56,7 +56,7 @@ func gaps(sentence, other []term) []gap {
 		if end < len(sentence) && has(other, sentence[end]) {
 			g.right = sentence[end].concept
 		}
-		all = append(all, g)
+		all, start = append(all, g), end-1
 	}
 	return all
 }

@@ -254,7 +254,6 @@ func (t token) class() class {
 	return c
 }
 
-func (c class) counts() bool { return c == content || c == negativeVerb }
 
 // unspacedKeyword is the longest keyword that text starts with.
 func unspacedKeyword(text string) string {

@@ -1,9 +1,6 @@
 package match
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Words that start an instruction, and so end a list of things not to do.
 const imperatives = `use just always only please prefer run ask make keep check verify write add put call do go create read let wait leave
@@ -141,60 +138,6 @@ func (p *parser) mark(i int) {
 	case word == comma && !p.listGoesOn(i) && !p.now.aside:
 		p.open(i + 1)
 	}
-}
-
-// phrase handles the expressions of more than one word.
-func (p *parser) phrase(i int) (used int, ok bool) {
-	word, next := p.words[i].word, wordAt(p.words, i+1)
-	switch {
-	case p.words[i].bound:
-		return 0, false
-	case word == "instead" && next == "of", word == "rather" && next == "than",
-		word == "over" && slices.ContainsFunc(p.words[:i], func(t token) bool { return strings.HasPrefix(t.word, "prefer") || strings.HasPrefix(t.word, "favo") }):
-		p.scope(-p.now.stance)
-	case oneOf(word, "regardless despite although though"):
-		p.scope(neutral)
-		p.now.despite = oneOf(word, "regardless despite")
-	case word == "than" && slices.ContainsFunc(p.words[:i], func(t token) bool { return t.word == "better" }):
-		p.scope(shunned)
-	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
-		p.scope(neutral)
-	case word == "to" && oneOf(next, "avoid prevent save"), word == "so" && i > 0, word == "as" && wordAt(p.words, i-1) == comma:
-		p.explain()
-	case word == "only" && oneOf(next, "when if after once on"): // "X only if Y" is "never X without Y"
-		p.restate(shunned)
-		p.precondition(wanted)
-		return 1, true
-	case word == "only" && i > 0 && p.words[i-1].class() == modal || word == "only" && i == 0:
-		// "Only X when Y", where the condition comes later.
-		at := slices.IndexFunc(p.words[i:], func(t token) bool { return t.class() == condition || t.class() == after })
-		if at < 0 {
-			return 0, true
-		}
-		p.words = slices.Concat(p.words[:i+at], p.words[i:i+1], p.words[i+at:])
-	case word == "not" && oneOf(next, "only just"): // asks for more, not for less
-		p.scope(neutral)
-	case oneOf(word, "no nope") && next == comma, word == "stop" && next == "":
-	case word == "then" && len(p.terms) > 0 && p.terms[0].stance == wanted:
-		for i := range p.terms {
-			p.terms[i].order = earlier
-		}
-		p.opening = later
-		p.open(i + 1)
-	case word == "out" && slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, "leave keep get take") }):
-		p.predicate(forbidden)
-	case word == "off" && slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, "turn turned switch keep leave be") }):
-		p.predicate(forbidden)
-	case oneOf(word, doubled) && p.negated, oneOf(wordAt(p.words, i-1), doubled) && p.words[i].class() == negator:
-	case word == "and" && oneOf(next, imperatives+" never don't") && !(p.negated && oneOf(next, "call push commit merge")):
-		p.open(i + 1)
-	case word == "turn" && next == "off", oneOf(word, "leave leaves left leaving") && next == "out":
-		p.flip()
-		return 1, true
-	default:
-		return 0, false
-	}
-	return 0, true
 }
 
 // lacking handles "without", whose scope is a short phrase.

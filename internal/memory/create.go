@@ -112,7 +112,7 @@ func isAlphanumeric(r rune) bool { return '0' <= r && r <= '9' || 'a' <= r|0x20 
 // it on every prompt, so it is kept short.
 func Slug(rule string) string {
 	const maxWords, maxLength = 4, 28
-	fillers := strings.Fields("a an the to of in on at for and or is are be it its that this you your we i do please always must should use when with masked")
+	fillers := strings.Fields("a an the to of in on at for and or is are be it its that this you your we i do please always must should use when with masked mistake")
 	plain := strings.NewReplacer("don't", "no", "don’t", "no", "do not", "no", "never", "no", "'", "", "’", "").Replace(strings.ToLower(rule))
 	var words []string
 	length := 0

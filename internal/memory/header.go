@@ -17,6 +17,7 @@ const byteOrderMark = "\uFEFF"
 // others short ("description: see PR #12").
 type header struct {
 	found      bool
+	fence int // where the opening one starts
 	start, end int // the lines between the two fences
 	body       int // where the text after the closing fence starts
 	fields     []field
@@ -71,8 +72,8 @@ func headerAt(src string, offset int) header {
 	if _, _ = frontmatter.Parse(strings.NewReader(src[offset:]), nil, locate); !h.found {
 		return header{}
 	}
-	fence := offset + strings.Index(src[offset:], "---")
-	h.start = fence + strings.IndexByte(src[fence:], '\n') + 1
+	h.fence = offset + strings.Index(src[offset:], "---")
+	h.start = h.fence + strings.IndexByte(src[h.fence:], '\n') + 1
 	h.end = h.start + size
 	_, body, _ := strings.Cut(src[h.end:], "\n")
 	h.body = len(src) - len(body)

@@ -222,6 +222,7 @@ func standing(src string, edits []Edit) []Edit {
 	return slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool {
 		value := h.word(src, e.Key)
 		// The client's YAML library may write a date back with a time of day.
-		return value != e.To && !(e.Key == keyLastUpdated && strings.HasPrefix(value, e.To))
+		sameDay := e.Key == keyLastUpdated && strings.HasPrefix(value, e.To)
+		return value != e.To && !sameDay
 	})
 }

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"errors"
+"slices"
 	"strings"
 )
 
@@ -48,13 +49,13 @@ func (h header) apply(src string, edit Edit) string {
 		return src[:h.insertAt] + h.indent + edit.Key + ": " + edit.To + lineEnding(src[:h.start]) + src[h.insertAt:]
 	}
 	// Every copy of the key, last first so that earlier positions stay valid.
-	for i := len(h.fields) - 1; i >= 0; i-- {
-		switch f := h.fields[i]; {
+	for _, f := range slices.Backward(h.fields) {
+		switch {
 		case f.key != edit.Key:
 		case edit.To != "" || f.inline:
 			src = f.replace(src, edit.To)
 		case f.line == h.start && f.next == h.end:
-			src = src[:strings.Index(src, "---")] + src[h.body:]
+			src = src[:h.fence] + src[h.body:]
 		default:
 			src = src[:f.line] + src[f.next:]
 		}
