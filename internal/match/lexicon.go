@@ -254,7 +254,6 @@ func (t token) class() class {
 	return c
 }
 
-
 // unspacedKeyword is the longest keyword that text starts with.
 func unspacedKeyword(text string) string {
 	r, _ := utf8.DecodeRuneInString(text)

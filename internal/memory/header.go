@@ -17,7 +17,7 @@ const byteOrderMark = "\uFEFF"
 // others short ("description: see PR #12").
 type header struct {
 	found      bool
-	fence int // where the opening one starts
+	fence      int // where the opening one starts
 	start, end int // the lines between the two fences
 	body       int // where the text after the closing fence starts
 	fields     []field

@@ -2,7 +2,7 @@ package memory
 
 import (
 	"errors"
-"slices"
+	"slices"
 	"strings"
 )
 
