@@ -209,6 +209,9 @@ func (s *Store) settle() error {
 	if err != nil || json.Unmarshal(lastLine, &last) != nil || slices.Contains([]Kind{kindDone, kindUndone, kindSeen}, last.Kind) {
 		return err
 	}
+	if last.File != "" {
+		safefile.RemoveLeftovers(last.File)
+	}
 	src, err := safefile.Read(last.File)
 	if err != nil || len(standing(string(src), last.Edits)) < len(last.Edits) {
 		return nil //nolint:nilerr // The change never reached a file that cannot be read.

@@ -113,10 +113,15 @@ func TestAKilledWriterCountsExactlyOnce(t *testing.T) {
 		testkit.Must(t, err)
 		begun, _, _ := strings.Cut(read(t, s.Log), "\n")
 		testkit.Must(t, safefile.Write(s.Log, []byte(begun+"\n{\"time\":\"20")))
+		litter := filepath.Join(s.Dirs[0], ".wireback-1.tmp")
+		testkit.Must(t, os.WriteFile(litter, nil, 0o600))
 		if !fileWritten {
 			testkit.Must(t, safefile.Write(path, []byte(sample)))
 		}
 		_, err = s.Reinforce(path, Observation{Session: "a"})
+		if safefile.Exists(litter) {
+			t.Error("the dead writer's temporary file is still there")
+		}
 		if changes, _ := s.Changes(); Declined(err) != fileWritten || observations(t, path) != 2 || len(changes) != 1 {
 			t.Errorf("file written %v: %v, %d observations, %d changes", fileWritten, err, observations(t, path), len(changes))
 		}

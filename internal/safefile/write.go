@@ -18,6 +18,7 @@ const (
 )
 
 const (
+	tempPattern    = ".wireback-*.tmp"
 	updateAttempts = 10
 	maxLinkDepth   = 40
 )
@@ -134,7 +135,7 @@ func replace(path string, data []byte, beforeRename func(*os.File) error) (err e
 	}
 	target := followLinks(path)
 	dir := filepath.Dir(target)
-	temp, err := inFolder(dir, func() (*os.File, error) { return os.CreateTemp(dir, ".wireback-*.tmp") })
+	temp, err := inFolder(dir, func() (*os.File, error) { return os.CreateTemp(dir, tempPattern) })
 	if err != nil {
 		return err
 	}
@@ -171,4 +172,14 @@ func followLinks(path string) string {
 		path = target
 	}
 	return path
+}
+
+// RemoveLeftovers deletes the temporary files that killed writers left beside
+// path. Call it only under the lock that all writers of that folder take.
+func RemoveLeftovers(path string) {
+	dir := filepath.Dir(followLinks(path))
+	names, _ := fs.Glob(os.DirFS(dir), tempPattern) // The pattern is valid.
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(dir, name)) // One that stays is only litter.
+	}
 }
