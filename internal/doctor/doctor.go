@@ -39,6 +39,7 @@ const (
 	NoOutput     Kind = "no-output"
 	Gate         Kind = "gate"
 	Frozen       Kind = "frozen"
+	Clock        Kind = "clock"
 	Job          Kind = "job"
 )
 

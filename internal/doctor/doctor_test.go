@@ -253,6 +253,11 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 			p.lessons(5, "")
 			p.ran(50, stop(installed.Reinforce, journal.Record{In: 1, Out: 1, Counts: map[string]int{"new": 1}}))
 		}},
+		{Clock, "gone back", "Set the clock", func(p *patient) {
+			ahead := p.clock.AddDate(0, 0, 3)
+			file := p.Write(filepath.Join(p.Project().Journal(), ahead.Format(time.DateOnly)+"-reinforce.jsonl"), "")
+			testkit.Must(p.t, os.Chtimes(file, ahead, ahead))
+		}},
 		{Job, "unscheduled", "job schedule", func(p *patient) {
 			p.configure("[[job]]\nname='a'\nschedule='0 2 * * *'\ncommand=['true']\n[[job.outcome]]\nfile='out'\n")
 		}},

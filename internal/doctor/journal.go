@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"wireback/internal/health"
 	"wireback/internal/installed"
 	"wireback/internal/journal"
 )
@@ -44,6 +45,10 @@ func (e *exam) checkJournal() {
 	records, err := runs.Read(time.Time{})
 	e.foundEach(Unusable, "journal", cmp.Or(err, totalsErr), "Mend or delete that file; it only holds the record of runs.")
 	e.records, e.Parts = records, summarise(totals, records)
+	lastRuns, _ := runs.LastRuns() // Reading the records has met the same error.
+	if fault := health.ClockFault(lastRuns, e.Now); fault != "" {
+		e.found(Clock, "clock", fault, "Set the clock. If it is right now, delete the files dated ahead in "+e.project.Tilde(string(runs))+".")
+	}
 	for _, part := range e.Parts {
 		// A job is judged by its receipts.
 		if part.Name != "job" {

@@ -35,6 +35,9 @@ func Line(project *workspace.Project, now time.Time) string {
 	lastRuns, _ := runs.LastRuns()
 
 	var broken []string
+	if fault := ClockFault(lastRuns, now); fault != "" {
+		broken = append(broken, fault)
+	}
 	// radar-hook is the one that is asking.
 	for _, program := range []string{installed.StopReview, installed.Reinforce} {
 		since := later(lastRuns[program], now.Add(-memory))
@@ -54,6 +57,18 @@ func Line(project *workspace.Project, now time.Time) string {
 		return ""
 	}
 	return strings.Join(broken, "; ") + ". Run `wireback doctor`."
+}
+
+// ClockFault says so if a part last ran in what is now the future, and is "" otherwise.
+func ClockFault(lastRuns map[string]time.Time, now time.Time) string {
+	var latest time.Time
+	for _, at := range lastRuns {
+		latest = later(latest, at)
+	}
+	if latest.Sub(now) <= time.Hour {
+		return ""
+	}
+	return "the clock has gone back since " + latest.Local().Format("2 Jan 2006 15:04") + ", and hits dated ahead count only once their day comes"
 }
 
 // absence looks for a program that has gone from the disk or from the settings. The settings are

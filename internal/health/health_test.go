@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -82,6 +83,17 @@ func TestSilence(t *testing.T) {
 	f.want("stop-review has been silent for 6 prompts. Run `wireback doctor`.")
 	f.run(13, installed.StopReview, hook.Stop, "second")
 	f.want("")
+}
+
+func TestClockThatWentBack(t *testing.T) {
+	f := newInstall(t)
+	f.run(90, installed.StopReview, hook.Stop, "drift")
+	f.want("")
+	f.run(3*24*60, installed.StopReview, hook.Stop, "jump")
+	f.run(0, installed.StopReview, hook.Stop, "after")
+	if got := Line(f.project, time.Now()); !strings.HasPrefix(got, "the clock has gone back since ") {
+		t.Errorf("got %q", got)
+	}
 }
 
 func BenchmarkHealthyLine(b *testing.B) {
