@@ -63,7 +63,8 @@ func TestPluginCommands(t *testing.T) {
 	r.sh(`wireback lesson add --id no-stash "Never run git stash"`)
 	r.sh(`reinforce "Always write the changelog entry first"`)
 	for command, output := range map[string]string{"status": "wireback status", "review": "wireback review --list", "enforce no-stash": "wireback lesson list"} {
-		r.session("/wireback:"+command, say("Shown.")).first().want(strings.TrimSpace(r.sh(output)))
+		printed := strings.TrimSpace(r.sh(output))
+		r.session("/wireback:"+command, say("Shown.")).first().want(printed)
 	}
 
 	// What the commands tell the agent to run has to exist.
