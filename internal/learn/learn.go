@@ -133,7 +133,7 @@ func (l *Learner) Learn(signals ...Signal) (Report, error) {
 	err := l.update(&report, func() error {
 		var failures []error
 		for _, s := range signals {
-			failures = append(failures, l.place(s.masked(), &report))
+			failures = append(failures, l.place(s, &report))
 		}
 		return errors.Join(failures...)
 	})

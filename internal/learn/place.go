@@ -16,13 +16,13 @@ import (
 
 const idLength = 6
 
-// place sends a masked signal to its lesson or to the queue. A signal that fails is not marked as
+// place masks a signal and sends it to its lesson or to the queue. A signal that fails is not marked as
 // seen, so the next run tries it again.
 func (l *Learner) place(s Signal, report *Report) error {
 	if err := l.state.seen.load(); err != nil {
 		return err
 	}
-	if s.Event != "" && l.seen(s.Event, s.Gist) {
+	if s = s.masked(); s.Event != "" && l.seen(s.Event, s.Gist) {
 		return nil
 	}
 	if s.At.IsZero() {

@@ -109,10 +109,11 @@ func (s *scanner) prompt(e *transcript.Event, p correction.Prompt) {
 	headless := e.Source == transcript.Headless
 	for _, f := range correction.Find(p) {
 		at := s.occasion(e)
+		// The clones let go of the prompt, which may be a large paste.
 		signal := Signal{
-			Kind: Kind(f.Kind), Text: f.Sentence, Gist: f.Gist, Bare: f.Gist == "", Directive: f.Directive, Stated: f.Lasting,
+			Kind: Kind(f.Kind), Text: strings.Clone(f.Sentence), Gist: strings.Clone(f.Gist), Bare: f.Gist == "", Directive: f.Directive, Stated: f.Lasting,
 			Session: at.Session, Event: at.Event, At: at.At,
-		}.masked()
+		}
 		switch {
 		case f.Kind == correction.Instruction && !headless && !p.First:
 			signal.Kind, signal.topic, signal.core = Repeat, text.Key(f.Topic), strings.Clone(f.Core)

@@ -51,6 +51,9 @@ func readWritten(worktree, claudeDir string) *writtenRules {
 
 // saying returns the rule that surely says the same as a sentence, or nil.
 func (w *writtenRules) saying(sentence string) *queue.Written {
+	if len(w.rules) == 0 {
+		return nil
+	}
 	result := w.index.Match(sentence)
 	if result.Verdict != match.Same {
 		return nil
