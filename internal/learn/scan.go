@@ -82,6 +82,7 @@ func (s *scanner) scan(file *transcript.File) cursor {
 	if len(s.open) > 0 {
 		c.Resume = min(c.Resume, s.open[0].Start)
 	}
+	s.talk, s.open = correction.Conversation{}, nil // Events hold on to the blocks that they were read from.
 	return c
 }
 

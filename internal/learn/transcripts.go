@@ -17,8 +17,12 @@ import (
 // and the lock is not held while reading.
 const batchBytes = 128 << 20
 
-// maxReaders bounds the memory of a run on a machine with many cores.
-const maxReaders = 4
+const (
+	// maxReaders bounds the memory of a run on a machine with many cores.
+	maxReaders = 4
+	// readAhead is how many transcripts may be read while a batch is being applied.
+	readAhead = 256
+)
 
 // Transcripts learns from whatever is new in these transcripts, which should be given oldest first.
 // One that does not exist yet has nothing new.
@@ -81,28 +85,38 @@ type reading struct {
 	failure, problem error
 }
 
-// readings reads a few transcripts ahead, on the other cores, and yields them in order.
+// readings reads transcripts ahead, on several cores, and yields them in order.
 func (l *Learner) readings(paths []string, deadline time.Time) iter.Seq[reading] {
 	return func(yield func(reading) bool) {
 		if len(paths) == 1 && deadline.IsZero() {
 			yield(l.reading(paths[0])) // A turn's hook starts no second thread.
 			return
 		}
-		window := 2 * min(runtime.GOMAXPROCS(0), maxReaders)
-		var ahead []chan reading
-		for len(paths)+len(ahead) > 0 {
-			if !deadline.IsZero() && time.Now().After(deadline) {
-				paths = nil
-			}
-			for ; len(paths) > 0 && len(ahead) < window; paths = paths[1:] {
+		readers := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxReaders))
+		ahead, stop := make(chan chan reading, readAhead), make(chan struct{})
+		defer close(stop)
+		go func() {
+			defer close(ahead)
+			for _, path := range paths {
+				if readers <- struct{}{}; !deadline.IsZero() && time.Now().After(deadline) {
+					return
+				}
 				done := make(chan reading, 1)
-				ahead = append(ahead, done)
-				go func(path string) { done <- l.guardedReading(path) }(paths[0])
+				select {
+				case ahead <- done:
+				case <-stop:
+					return
+				}
+				go func() {
+					done <- l.guardedReading(path)
+					<-readers
+				}()
 			}
-			if len(ahead) == 0 || !yield(<-ahead[0]) {
+		}()
+		for done := range ahead {
+			if !yield(<-done) {
 				return
 			}
-			ahead = ahead[1:]
 		}
 	}
 }

@@ -4,6 +4,7 @@ package speed
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -77,7 +78,7 @@ func work(session *testkit.Session, n int) {
 // longSession is turns of work, ending inside a last turn. With tested, each
 // ends in a passing run.
 func longSession(s *testkit.Sandbox, id string, size int, tested bool) *testkit.Session {
-	random, session := rand.New(rand.NewPCG(2, uint64(len(id)))), testkit.NewSession(id, s.Dir)
+	random, session := rand.New(rand.NewPCG(2, uint64(crc32.ChecksumIEEE([]byte(id))))), testkit.NewSession(id, s.Dir)
 	for turn := 0; ; turn++ {
 		session.Prompt("Please " + words(random, 20) + ".")
 		for step := range 4 {
