@@ -32,6 +32,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 // commands are available in every script. Other files add theirs in init.
 var commands = map[string]func(*testscript.TestScript, bool, []string){
+	"entry":   findEntry,
 	"expand":  expand,
 	"hook":    runHook,
 	"session": makeSession,

@@ -17,8 +17,6 @@ import (
 	"wireback/internal/testkit"
 )
 
-func init() { commands["entry"] = findEntry }
-
 // entry VARIABLE TEXT sets a variable to the id of the queue's entry that has this text.
 func findEntry(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) != 2 {
