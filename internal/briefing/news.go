@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"wireback/internal/dream"
 	"wireback/internal/episodic"
 	"wireback/internal/health"
 	"wireback/internal/job"
@@ -48,6 +49,7 @@ func (n *news) compose(lessons *memory.Store, graduated []memory.Lesson) string 
 	n.trend()
 	n.graduations(lessons, graduated)
 	n.reviews()
+	n.proposals()
 	n.untrusted()
 	n.jobs()
 	if broken := health.Line(n.project, n.now); broken != "" {
@@ -99,6 +101,15 @@ func (n *news) reviews() {
 	fresh := slices.DeleteFunc(slices.Clone(due), func(entry *queue.Entry) bool { return !n.isNew("review", entry.ID) })
 	if len(fresh) > 0 {
 		n.say("%s to review, such as %q: `wireback review`", text.Count(len(due), "correction"), text.Line(fresh[0].Text, 80))
+	}
+}
+
+func (n *news) proposals() {
+	open, err := dream.Proposals(n.project, n.now)
+	n.note(err)
+	fresh := slices.DeleteFunc(slices.Clone(open), func(p dream.Proposal) bool { return !n.isNew(string(p.Kind), p.Subject) })
+	if len(fresh) > 0 {
+		n.say("dream has %s for you: `wireback dream --last`", text.Count(len(open), "proposal"))
 	}
 }
 

@@ -41,6 +41,8 @@ func commands(a *app) []*cobra.Command {
 
 		// job, dream, auth
 		inGroup(groupNight, jobCommand(a)),
+		inGroup(groupNight, dreamCommand(a)),
+		inGroup(groupNight, authCommand(a)),
 
 		// install, uninstall
 		inGroup(groupManage, installCommand(a)),

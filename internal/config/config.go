@@ -30,6 +30,7 @@ type Settings struct {
 	Paths      Paths      `toml:"paths"`
 	Experiment Experiment `toml:"experiment"`
 	Watchdog   Watchdog   `toml:"watchdog"`
+	Dream      Dream      `toml:"dream"`
 }
 
 // Paths is the [paths] table, which adopts the files of an existing harness.

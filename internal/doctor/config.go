@@ -12,13 +12,14 @@ import (
 
 	"wireback/internal/check"
 	"wireback/internal/config"
+	"wireback/internal/dream"
 	"wireback/internal/text"
 	"wireback/internal/transcript"
 )
 
 func (e *exam) checkConfig() {
 	loaded := e.project.Config()
-	for _, problem := range loaded.Problems {
+	for _, problem := range slices.Concat(loaded.Problems, dream.Problems(loaded)) {
 		e.foundInConfig(problem.Error())
 	}
 	if len(loaded.Held) > 0 {

@@ -18,17 +18,36 @@ func (g Glossary) Gloss(id string) string { return g[Fold(id)] }
 // ReadGlossary reads the project's lessons file, which is optional unless the
 // config names one.
 func ReadGlossary(project *workspace.Project) (Glossary, error) {
-	content, err := safefile.ReadText(project.Glossary())
-	if safefile.Missing(err) && project.Config().Paths.Lessons == "" {
-		return nil, nil
-	}
-	return ParseGlossary(content), err
+	rows, err := ReadRows(project)
+	return glossaryOf(rows), err
 }
 
 // ParseGlossary reads table rows whose first cell is an id, and headings such
 // as "## L03 · gloss". The first wording of an id stands.
-func ParseGlossary(content string) Glossary {
+func ParseGlossary(content string) Glossary { return glossaryOf(parseRows(content)) }
+
+// A Row is an entry of the lessons file, with its id as it is written there.
+type Row struct{ ID, Gloss string }
+
+// ReadRows is ReadGlossary in the file's own order and spelling.
+func ReadRows(project *workspace.Project) ([]Row, error) {
+	content, err := safefile.ReadText(project.Glossary())
+	if safefile.Missing(err) && project.Config().Paths.Lessons == "" {
+		return nil, nil
+	}
+	return parseRows(content), err
+}
+
+func glossaryOf(rows []Row) Glossary {
 	glossary := Glossary{}
+	for _, row := range slices.Backward(rows) {
+		glossary[Fold(row.ID)] = row.Gloss
+	}
+	return glossary
+}
+
+func parseRows(content string) (rows []Row) {
+	mayBeHeader := false
 	for _, line := range proseLines(content) {
 		var id, gloss string
 		if line = strings.TrimSpace(line); isHeading(line) {
@@ -36,11 +55,16 @@ func ParseGlossary(content string) Glossary {
 		} else if strings.Contains(line, "|") {
 			id, gloss = rowEntry(line)
 		}
-		if id != "" && gloss != "" && glossary[Fold(id)] == "" {
-			glossary[Fold(id)] = strings.ReplaceAll(gloss, "**", "")
+		if mayBeHeader && strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|:- ") == "" {
+			rows = rows[:len(rows)-1]
 		}
+		found := id != "" && gloss != ""
+		if found {
+			rows = append(rows, Row{id, strings.ReplaceAll(gloss, "**", "")})
+		}
+		mayBeHeader = found && !isHeading(line) && !isNumbered(id)
 	}
-	return glossary
+	return rows
 }
 
 func headingEntry(line string) (id, gloss string) {

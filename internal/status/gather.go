@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"wireback/internal/dream"
 	"wireback/internal/enforce"
 	"wireback/internal/health"
 	"wireback/internal/history"
@@ -56,6 +57,7 @@ func Gather(p *workspace.Project, sessions []history.Session, now time.Time) Sta
 	if len(due) > 0 {
 		s.suggest("wireback review", "%s to review, such as “%s”", text.Count(len(due), "correction"), text.Line(due[0].Text, 34))
 	}
+	s.suggestProposals(p, now)
 	if r.Turns > 0 && r.Hits == 0 && past.Replayed == "" && (past.Installed == "" || r.From < past.Installed) {
 		s.suggest("wireback replay --record", "Past sessions have not been checked.")
 	}
@@ -110,6 +112,14 @@ func (s *Status) readJobs(p *workspace.Project) {
 func (s *Status) suggestForJobs() {
 	if i := slices.IndexFunc(s.Jobs, func(j Job) bool { return j.Failing }); i >= 0 {
 		s.suggest("wireback job status", "Job %s needs you: %s.", s.Jobs[i].Name, s.Jobs[i].Status)
+	}
+}
+
+func (s *Status) suggestProposals(p *workspace.Project, now time.Time) {
+	open, err := dream.Proposals(p, now)
+	s.note(err)
+	if len(open) > 0 {
+		s.suggest("wireback dream --last", "Dream has %s for you.", text.Count(len(open), "proposal"))
 	}
 }
 
