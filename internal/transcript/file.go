@@ -63,34 +63,6 @@ func (f *File) Err() error { return f.err }
 // the last whole line whose events were all delivered.
 func (f *File) Consumed() int64 { return f.consumed }
 
-// Forward yields the events from an offset at the start of a line. It passes
-// over a line that is too long, and reports that through Err.
-func (f *File) Forward(offset int64) iter.Seq[Event] {
-	return func(yield func(Event) bool) {
-		var events []Event
-		f.consumed = offset
-		for size := int64(firstBlock); f.consumed < f.size; size = min(2*size, largestBlock) {
-			block, end := f.linesFrom(f.consumed, size)
-			if end == f.consumed {
-				return
-			}
-			for line := range strings.Lines(block) {
-				if isHalfWritten(line) {
-					return
-				}
-				events = eventsAt(events[:0], line, f.consumed)
-				for i := range events {
-					if !yield(events[i]) {
-						return
-					}
-				}
-				f.consumed += int64(len(line))
-			}
-			f.consumed = end
-		}
-	}
-}
-
 // Backward yields the events from the newest, reading only as far as the loop
 // goes. It ends at a line that is too long, and reports that through Err.
 func (f *File) Backward() iter.Seq[Event] {
@@ -119,8 +91,9 @@ func (f *File) Backward() iter.Seq[Event] {
 }
 
 func eventsAt(events []Event, line string, start int64) []Event {
+	first := len(events)
 	events = appendEvents(events, strings.TrimPrefix(line, "\ufeff"))
-	for i := range events {
+	for i := first; i < len(events); i++ {
 		events[i].Start, events[i].End = start, start+int64(len(line))
 	}
 	return events
@@ -173,7 +146,7 @@ func (f *File) linesBefore(end, size int64) string {
 // lineEnd and lineStart measure a long line through one small buffer, so that
 // it is allocated once, or not at all if it is past the limit.
 func (f *File) lineEnd(from int64) (end int64, found bool) {
-	buffer := make([]byte, largestBlock/4)
+	buffer := make([]byte, 2*firstBlock)
 	for ; from < f.size; from += int64(len(buffer)) {
 		buffer = buffer[:min(int64(len(buffer)), f.size-from)]
 		if !f.fill(buffer, from) {
@@ -187,7 +160,7 @@ func (f *File) lineEnd(from int64) (end int64, found bool) {
 }
 
 func (f *File) lineStart(before, earliest int64) (start int64, found bool) {
-	buffer := make([]byte, largestBlock/4)
+	buffer := make([]byte, 2*firstBlock)
 	for before > 0 && before >= earliest {
 		buffer = buffer[:min(int64(len(buffer)), before)]
 		before -= int64(len(buffer))

@@ -12,7 +12,8 @@ type record struct {
 	event Event // the fields that all its events share
 
 	kind, origin, promptSource, entrypoint, denial string
-	message, attachment, details, progress         string
+	message, details, progress                     string
+	attachment, attachmentKind                     string
 	meta, summary, plan, apiError                  bool
 }
 
@@ -52,7 +53,10 @@ func (r *record) read(line string) bool {
 		case "message":
 			r.message = value.Raw
 		case "attachment":
-			r.attachment = value.Raw
+			r.attachment, r.attachmentKind = value.Raw, value.Get("type").Str
+			if r.attachmentKind != "queued_command" && r.attachmentKind != "hook_additional_context" {
+				return false
+			}
 		case "data":
 			if value.Get("type").Str != "agent_progress" {
 				return false
@@ -63,15 +67,15 @@ func (r *record) read(line string) bool {
 		case "toolDenialKind":
 			r.denial = own(value)
 		case "uuid":
-			r.event.UUID = own(value)
+			r.event.UUID = value.Str
 		case "sessionId":
-			r.event.Session = own(value)
+			r.event.Session = value.Str
 		case "promptId":
-			r.event.PromptID = own(value)
+			r.event.PromptID = value.Str
 		case "cwd":
-			r.event.Cwd = own(value)
+			r.event.Cwd = value.Str
 		case "timestamp":
-			r.event.timestamp = own(value)
+			r.event.timestamp = value.Str
 		case "isSidechain":
 			r.event.Sidechain = value.Bool()
 		case "origin":
@@ -90,7 +94,17 @@ func (r *record) read(line string) bool {
 			r.plan = true
 		}
 	}
+	r.ownHeader()
 	return r.kind != ""
+}
+
+// ownHeader copies the fields that readers keep out of the block, in one allocation.
+func (r *record) ownHeader() {
+	e := &r.event
+	all := e.UUID + e.Session + e.PromptID + e.Cwd + e.timestamp + "."
+	for _, field := range [...]*string{&e.UUID, &e.Session, &e.PromptID, &e.Cwd, &e.timestamp} {
+		*field, all = all[:len(*field)], all[len(*field):]
+	}
 }
 
 // appendSubagent reads the copy of a subagent's record that older clients put
@@ -148,7 +162,7 @@ func (r *record) appendUser(events []Event) []Event {
 }
 
 func (r *record) appendAttachment(events []Event) []Event {
-	switch gjson.Get(r.attachment, "type").Str {
+	switch r.attachmentKind {
 	case "queued_command":
 		r.origin = gjson.Get(r.attachment, "origin.kind").Str
 		r.meta = gjson.Get(r.attachment, "isMeta").Bool()

@@ -133,6 +133,26 @@ func TestAnyLineLengthsAndAnyCut(t *testing.T) {
 	})
 }
 
+func TestALongFileIsReadAheadInOrderAndCanBeLeft(t *testing.T) {
+	session := testkit.NewSession("s", "/app")
+	for i := range 3000 {
+		session.Say(fmt.Sprint(i, strings.Repeat("x", 2000)))
+	}
+	path := save(t, t.TempDir(), session.String())
+	events := bothWays(t, path)
+	file, err := transcript.Open(path)
+	testkit.Must(t, err)
+	defer file.Close()
+	for event := range file.Forward(0) {
+		if event.UUID == events[1500].UUID {
+			break
+		}
+	}
+	if len(events) != 3000 || file.Consumed() != events[1500].Start {
+		t.Errorf("%d events; stopped at %d, want %d", len(events), file.Consumed(), events[1500].Start)
+	}
+}
+
 func TestALineOverTheLimitIsReported(t *testing.T) {
 	line := testkit.NewSession("s", "/app").Say("hello").String()
 	path := save(t, t.TempDir(), line)
