@@ -133,6 +133,9 @@ func (a *app) checkLogin(project *workspace.Project, asJSON bool) error {
 	if err != nil {
 		return err
 	}
+	if names := model.Unremembered(project.Env); len(names) > 0 {
+		a.warn(fmt.Errorf("this call has your %s; a scheduled one will not until you run `wireback auth` or `wireback dream --schedule` in this shell", strings.Join(names, ", ")))
+	}
 	ctx, stop := untilSignalled()
 	defer stop()
 	reply, err := model.Unattended(project.Env).Check(ctx, settings.Model)

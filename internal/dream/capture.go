@@ -158,15 +158,11 @@ func (s *sessionReader) addAction(call transcript.Call) {
 	default:
 		return
 	}
-	action, did := text.Line(action, maxAction), s.open.Did
-	if len(did) > 0 && did[len(did)-1] == action {
-		return
+	t := s.open
+	t.Did = slices.Compact(append(t.Did, text.Line(action, maxAction)))
+	if len(t.Did) > maxActions {
+		t.Did = slices.Replace(t.Did, maxActions/2, maxActions/2+2, skipped)
 	}
-	if len(did) == maxActions {
-		did = slices.Delete(did, maxActions/2, maxActions/2+1)
-		did[maxActions/2] = skipped
-	}
-	s.open.Did = append(did, action)
 }
 
 // skipped stands for the middle of a long turn.

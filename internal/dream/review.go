@@ -39,7 +39,7 @@ func (r *run) review(record *journal.Record) error {
 func (f *finding) reviewQuote(typed string) {
 	var found bool
 	if f.quote, found = quoted(typed, f.quote); !found {
-		f.decide(Refused, "the user never typed the words that it quotes")
+		f.decide(Refused, "the user never typed the words that it quotes, or they are too few to tell")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"wireback/internal/safefile"
@@ -75,6 +76,14 @@ func Remember(env workspace.Env, dryRun bool) (Stored, error) {
 		}
 	}
 	return current.store(env, dryRun)
+}
+
+// Unremembered names the parts of this shell's route that a scheduled call would not have.
+func Unremembered(env workspace.Env) []string {
+	saved, _, _ := load(env) // A call reports a damaged file.
+	return slices.DeleteFunc(slices.Clone(routeVariables), func(name string) bool {
+		return os.Getenv(name) == "" || os.Getenv(name) == saved.Route[name]
+	})
 }
 
 // RemoveToken deletes all that is stored, and reports whether there was a token.

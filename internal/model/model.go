@@ -49,14 +49,15 @@ type Client struct {
 	Environ []string
 }
 
-// Unattended returns a Client that inherits only what a timer is given.
+// Unattended returns a Client that inherits only what a timer is given, and
+// this shell's route: not even a trial may go round the user's gateway.
 func Unattended(env workspace.Env) Client {
 	client := Client{Env: env}
 	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
 		client.Environ = append(client.Environ, "CLAUDE_CONFIG_DIR="+env.Claude)
 	}
 	// The names find the keychain's entry on macOS, and Windows starts nothing without its root.
-	for _, name := range []string{"HOME", "USER", "LOGNAME", "USERPROFILE", "SystemRoot"} {
+	for _, name := range append([]string{"HOME", "USER", "LOGNAME", "USERPROFILE", "SystemRoot"}, routeVariables...) {
 		if value := os.Getenv(name); value != "" {
 			client.Environ = append(client.Environ, name+"="+value)
 		}
