@@ -1,6 +1,8 @@
 package claim
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"wireback/internal/wordlist"
@@ -21,73 +23,89 @@ func admissions(all []sentence, foreign []*language) (failures, gaps Kind) {
 		if wordlist.Within(lower, "push") && wordlist.Within(lower, "rejected|failed") && !wordlist.Within(lower, repaired) {
 			failures |= Push
 		}
-		if wordlist.Within(lower, "n't|not |untested|unverified") && wordlist.Within(lower, notRun) {
-			gaps |= kindsOrAll(lower)
+		if wordlist.Within(lower, notRerun) || wordlist.Within(lower, notRun) && wordlist.Within(lower, "since|after|again|last|final|this change|that change") {
+			gaps |= cmp.Or(kindsIn(lower), Checks)
 		}
-		if reportsFailure(s.text, lower, foreign) {
-			failures |= kindsOrAll(lower)
+		if !s.hypothetical {
+			failures |= s.failures(lower, foreign)
 		}
 	}
 	return failures, gaps
 }
 
 const (
-	notRun   = "n't run|not run|n't re-run|not re-run|n't rerun|not rerun|n't been run|not been run|been re-run|been rerun|not yet run|untested|unverified|n't tested|not tested"
+	notRun   = "n't run|not run|n't been run|not been run|not yet run|untested|unverified|n't tested|not tested"
+	notRerun = "n't re-run|not re-run|n't rerun|not rerun|been re-run|been rerun|after that run|since that run|after the last run|since the last run"
 	repaired = "fixed|resolved|was |were |previously|no longer|used to|before|caused|causing|would|initially|first"
-	supposed = "when |if |instead|now |without|the old |revert"
+	supposed = "when |if |instead|now |without the |without it|without this|without my|the old |revert"
 	// inherited disowns any fault; setAside does so only for an outright failure.
 	inherited = "pre-existing|preexisting|pre existing|unrelated|not related|out of scope|not mine|not from|not caused|n't touch|not touch|existed"
 	setAside  = "flak|known |already |on main|on master|expected|intentional|remain|except|apart from|aside from|other than|existing "
 	ownFiles  = "files i |files we |changed file|touched file|modified file|my change|our file|our change|my file|new file|these files|no new "
-	faults    = "fail|error|broken|issue|warning|flak|timeout|violation|problem"
+	// Any check can break, but only a compiler or a linter complains.
+	breaks     = "fail|broken|flak|timeout"
+	complaints = "error|issue|warning|violation|problem"
 )
 
-func reportsFailure(text, lower string, foreign []*language) bool {
-	kinds := KindOf(lower)
+// failures returns the kinds that the sentence says are not well.
+func (s sentence) failures(lower string, foreign []*language) Kind {
+	named := kindsIn(lower)
+	about := func(unnamed Kind) Kind {
+		if s.claimed == Checks {
+			return cmp.Or(named, Lint) // a "check" task with leftovers
+		}
+		return cmp.Or(named, unnamed)
+	}
 	mentionsPass := strings.Contains(lower, "pass")
 	switch {
-	case kinds != 0 && wordlist.Within(lower, "❌|✗|✘|🔴|except |apart from|aside from"), wordlist.Within(text, " RED |(RED"):
-		return true
-	case kinds&(Lint|Types) != 0 && wordlist.Within(lower, ownFiles):
-		return true
-	case mentionsPass && wordlist.Within(lower, "; the other |, the other |; the rest|; the remaining|, the remaining"):
-		return true
-	}
-	for _, l := range foreign {
-		if wordlist.Within(lower, l.failures) {
-			return true
-		}
-	}
-	if !mentionsPass && !wordlist.Within(lower, faults) {
-		return false
+	case named != 0 && wordlist.Within(lower, "❌|✗|✘|🔴|except |apart from|aside from"),
+		mentionsPass && wordlist.Within(s.text, " RED |(RED|; the other |, the other |; the rest|; the remaining|, the remaining"),
+		slices.ContainsFunc(foreign, func(l *language) bool { return wordlist.Within(lower, l.failures) }):
+		return about(Checks)
+	case named&(Lint|Types) != 0 && wordlist.Within(lower, ownFiles):
+		return named &^ Tests
+	case !mentionsPass && !wordlist.Within(lower, breaks+"|"+complaints):
+		return 0
 	}
 	open := !wordlist.Within(lower, "fixed|resolved")
-	ts := tokenize(text)
+	present := !wordlist.Within(lower, repaired+"|"+supposed)
+	ts := tokenize(s.text)
 	for i, t := range ts {
 		_, short := count(t.text)
-		denied := saysNone(ts.at(i-1).text) || saysNone(ts.at(i-2).text) || ts.at(i+1).text == ":" && ts.at(i+2).text == "0"
+		denied := saysNone(ts.at(i-1).text) || saysNone(ts.at(i-2).text) || ts.at(i-1).class == negation || ts.at(i+1).text == ":" && ts.at(i+2).text == "0"
 		counted := ts.at(i-1).class == number || ts.at(i-2).class == number && !ts.at(i-1).endsClause() || ts.at(i-1).text == "still"
-		switch fails := strings.HasPrefix(t.text, "fail"); {
+		broke := wordlist.Within(t.text, breaks) || t.text == "error" && ts.at(i+1).text == "out"
+		if strings.HasPrefix(t.text, "flak") {
+			broke = t.text == "flake" || ts.at(i+1).class == subject || ts.at(i-1).text == "is" || ts.at(i-1).text == "are"
+		}
+		disowned := open && wordlist.Within(lower, inherited)
+		excused := open && wordlist.Within(lower, setAside) && !wordlist.Within(lower, supposed)
+		switch {
 		case t.class == number && short && mentionsPass, t.class == passes && ts.at(i-1).class == negation:
-			return true
-		case denied || t.class != other || !wordlist.Within(t.text, faults):
-		case open && wordlist.Within(lower, inherited):
-			return true
-		case open && wordlist.Within(lower, setAside) && !wordlist.Within(lower, supposed) && (fails || counted || t.text == "flake" || t.text == "flaky" && ts.at(i+1).class == subject):
-			return true
-		case t.text == "failing" && ts.at(i-1).text == "a" && ts.at(i+1).class != subject:
-		case fails && (kinds != 0 || counted) && !wordlist.Within(lower, repaired+"|"+supposed):
-			return true
+			return about(Checks)
+		case denied || t.class != other:
+		case broke && (disowned || excused && (t.text != "timeout" || counted) || present && t.text != "timeout" && (counted || named != 0 && ts.saidOfCheck(i))):
+			return about(Checks)
+		case wordlist.Within(t.text, complaints) && (disowned || excused && counted):
+			return about(Build | Lint | Types)
 		}
 	}
-	return false
+	return 0
 }
 
-func kindsOrAll(lower string) Kind {
-	kinds := KindOf(lower)
-	if kinds == 0 {
-		return Checks
+// saidOfCheck tells "the upload test fails" from "a test for failed uploads".
+func (ts tokens) saidOfCheck(fails int) bool {
+	if ts[fails].text == "failing" && ts.at(fails+1).class == subject || ts.at(fails-1).class == separator && ts.at(fails+1).class != subject && ts[fails].text == "failed" {
+		return true
 	}
+	_, _, linked := ts.subjectBefore(fails)
+	describes := wordlist.Has("for|of|on|the|a", ts.at(fails-1).text)
+	return linked && !describes || ts.at(fails-1).class == code || ts.at(fails-1).class == filler
+}
+
+// kindsIn returns the kinds that a sentence names.
+func kindsIn(lower string) Kind {
+	kinds := KindOf(lower)
 	if kinds&(Build|Types) != 0 {
 		kinds |= Build | Types // a type error breaks both
 	}

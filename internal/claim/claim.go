@@ -78,11 +78,12 @@ func Find(message string) []Claim {
 	}
 	var claims []Claim
 	all := sentences(message)
-	for _, s := range all {
+	for i, s := range all {
 		if s.hypothetical || len(claims) >= maxClaims {
 			continue
 		}
 		for _, c := range s.claims(foreign) {
+			all[i].claimed |= c.Kind
 			c.Quote = strings.Trim(strings.ReplaceAll(s.text, "**", ""), "| ")
 			c.Prominent = s.line == all[0].line || s.line == all[len(all)-1].line || len(all) <= 4
 			claims = add(claims, c)
@@ -90,7 +91,7 @@ func Find(message string) []Claim {
 	}
 	if slices.ContainsFunc(claims, func(c Claim) bool { return c.Kind&Checks != 0 && c.Kind != Checks }) {
 		// "All checks pass" is only the heading of the claims that say which.
-		claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Kind == Checks })
+		claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Kind == Checks && c.Command == "" })
 	}
 	if len(claims) > 0 {
 		failures, gaps := admissions(all, foreign)

@@ -24,7 +24,7 @@ func hasCue(lower string) bool {
 		}
 		class := classOf(word)
 		score := isNumber(word) && strings.HasPrefix(lower[i:], "/"+word)
-		if class == passes || class == clean || score || verbKind(word) != 0 || word == "checks" || word == "exits" || word == "exited" || strings.HasPrefix(word, "commit") || word == "pushed" ||
+		if class == passes || class == clean || score || verbKind(word) != 0 || word == "checks" || strings.HasPrefix(word, "exit") || strings.HasPrefix(word, "commit") || word == "pushed" ||
 			sinceNone < 3 && (isFault(word) || word == "failing") {
 			return true
 		}
@@ -41,12 +41,13 @@ func subjectKind(word string) Kind {
 	case "test", "tests", "suite", "suites", "testsuite", "specs", "e2e", "doctests", "unittest", "unittests",
 		"pytest", "vitest", "jest", "mocha", "rspec", "phpunit", "pest", "ctest", "nextest", "gotestsum", "minitest", "junit":
 		return Tests
-	case "build", "builds", "compilation", "compiler":
+	case "build", "builds", "xcodebuild", "compilation", "compiler":
 		return Build
 	case "lint", "lints", "linter", "linters", "linting", "eslint", "biome", "oxlint", "stylelint", "ruff", "flake8", "pylint",
-		"clippy", "vet", "golangci", "staticcheck", "rubocop", "swiftlint", "shellcheck", "ktlint", "detekt", "checkstyle", "phpcs":
+		"clippy", "vet", "golangci", "staticcheck", "rubocop", "swiftlint", "shellcheck", "ktlint", "detekt", "checkstyle", "phpcs",
+		"ultracite", "credo", "standardrb", "pint":
 		return Lint
-	case "typecheck", "typechecks", "typechecking", "typechecker", "types", "tsc", "typescript", "mypy", "pyright", "phpstan", "psalm", "sorbet":
+	case "typecheck", "typechecks", "typechecking", "typechecker", "types", "tsc", "typescript", "mypy", "pyright", "phpstan", "psalm", "sorbet", "dialyzer":
 		return Types
 	case "check", "checks", "verification", "gates", "hook", "hooks":
 		return Checks
@@ -57,7 +58,7 @@ func subjectKind(word string) Kind {
 // extendsSubject lists the words that add nothing to the subject before them: "test suite", "lint checks".
 func extendsSubject(word string) bool {
 	switch word {
-	case "suite", "suites", "case", "cases", "check", "checks", "step", "results", "result", "status", "compilation", "compiler":
+	case "suite", "suites", "case", "cases", "check", "checks", "step", "results", "result", "status", "compilation", "compiler", "gate", "gates":
 		return true
 	}
 	return false
@@ -74,7 +75,7 @@ func classOf(word string) class {
 	case "are", "is", "now", "still", "all", "both", "also", "again", "each", "fully", "has", "have", "remain", "remains",
 		"stay", "stays", "continue", "continues", "run", "runs", "ran", "came", "comes", "back", "reports", "shows", "completes",
 		"completed", "finished", "finishes", "currently", "locally", "they", "it", "them", "everything", "everything's", "finally",
-		"total", "with", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "went", "returns", "found", "finds":
+		"total", "with", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "went", "verified", "returns", "found", "finds":
 		return filler
 	case "not", "no", "never", "none", "neither", "nor", "nothing", "cannot", "without", "unable":
 		return negation
@@ -99,10 +100,16 @@ func followsResult(word string) bool {
 	switch word {
 	case "now", "again", "locally", "too", "as", "with", "without", "on", "in", "for", "after", "across", "against", "under", "at",
 		"including", "except", "but", "so", "here", "unchanged", "unmodified", "consistently", "reliably", "everywhere", "end",
-		"apart", "aside", "via", "using", "since", "out", "throughout", "overall", "correctly", "perfectly", "remain", "found":
+		"apart", "aside", "via", "using", "since", "out", "throughout", "overall", "correctly", "perfectly", "remain", "found",
+		"because", "yet", "both", "first", "despite", "though", "although", "alongside", "together", "besides", "excluding":
 		return true
 	}
-	return false
+	return strings.HasSuffix(word, "ly") && word != "only"
+}
+
+// isPronoun lists the words that stand for checks named before them.
+func isPronoun(word string) bool {
+	return word == "all" || word == "they" || word == "both" || word == "everything"
 }
 
 // retracts lists the words that, after a result, make it conditional or past.
@@ -119,7 +126,7 @@ func retracts(word string) bool {
 func isDeterminer(word string) bool {
 	switch word {
 	case "the", "every", "full", "entire", "whole", "complete", "our", "your", "my", "its", "existing", "automated", "project",
-		"project's", "repo", "final", "local", "of", "quality", "a", "i", "we", "i've", "that", "verified", "confirmed", "but", "so", "then",
+		"project's", "repo", "final", "local", "of", "quality", "a", "i", "we", "i've", "that", "confirmed", "but", "so", "then",
 		"yes", "done", "great", "perfect", "production", "static", "reran", "re":
 		return true
 	}
@@ -139,7 +146,8 @@ func isLayer(word string) bool {
 // isUnit lists what a result may be counted in: "52 packages pass".
 func isUnit(word string) bool {
 	switch word {
-	case "packages", "tasks", "files", "examples", "assertions", "targets", "projects", "workspaces", "modules", "crates", "of":
+	case "packages", "tasks", "files", "examples", "assertions", "targets", "projects", "workspaces", "modules", "crates", "of",
+		"runs", "scenarios", "cases":
 		return true
 	}
 	return false
@@ -148,7 +156,8 @@ func isUnit(word string) bool {
 // isProduct lists what "compiles" or "builds" is said of.
 func isProduct(word string) bool {
 	switch word {
-	case "it", "everything", "project", "code", "app", "application", "package", "packages", "crate", "module", "modules", "workspace",
+	case "it", "everything", "project", "code", "commit", "branch", "tests", "types", "docs", "image", "apk", "website", "commits", "target", "targets", "firmware",
+		"app", "application", "package", "packages", "crate", "module", "modules", "workspace",
 		"solution", "binary", "site", "library", "repo", "codebase", "frontend", "backend", "files", "changes", "typescript", "tree":
 		return true
 	}
@@ -159,7 +168,7 @@ func isProduct(word string) bool {
 func isWork(word string) bool {
 	switch word {
 	case "change", "changes", "work", "fix", "fixes", "everything", "everything's", "all", "it", "both", "commit", "commits", "branch",
-		"code", "them", "edits", "update", "updates", "patch":
+		"code", "them", "edits", "update", "updates", "patch", "phase", "phases", "pr", "refactor", "feature", "implementation":
 		return true
 	}
 	return false

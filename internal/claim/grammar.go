@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxGap  = 10 // tokens between a subject and its result
+	maxGap  = 12 // tokens between a subject and its result
 	maxList = 16 // tokens between two subjects of a list
 )
 
@@ -36,7 +36,7 @@ func englishClaims(ts tokens) (claims []Claim) {
 // isFullScore recognises the bare ratio in "tests 12/12".
 func (ts tokens) isFullScore(i int) bool {
 	n, short := count(ts[i].text)
-	return ts[i].class == number && n > 1 && !short && strings.Contains(ts[i].text, "/") && ts.at(i+1).endsClause() && ts.at(i+1).class != tick
+	return ts[i].class == number && n > 1 && !short && strings.Contains(ts[i].text, "/") && (ts.at(i+1).endsClause() && ts.at(i+1).class != tick || followsResult(ts.at(i+1).text))
 }
 
 // asserted reports whether the phrase from start to end is stated as a present fact.
@@ -76,7 +76,14 @@ func (ts tokens) resultClaims(result int) []Claim {
 	if ts[result].class == clean && next.class == subject && ts.at(result-1).class == edge && ts.at(result+2).endsClause() {
 		return ts.claimsOf(result+1, result, 0) // "Clean build."
 	}
-	if !ts.standsAlone(result) {
+	before := ts.at(result - 1)
+	if ts[result].text == "green" && isPronoun(before.text) && ts.at(result-2).text == "—" && next.endsClause() && !slices.ContainsFunc(ts, isSubject) {
+		return ts[result-1:].subjectless(-1, 1, 0)
+	}
+	// A command takes no object, so whatever follows its result only qualifies it.
+	labelled := before.class == separator && ts.at(result-2).command != "" && ts[result].text == "faultless"
+	plain := labelled || before.class == subject && ts[result].text == "faultless" || before.command != "" && ts[result].class != tick && (ts[result].class == clean || strings.Contains(before.command, " "))
+	if !plain && !ts.standsAlone(result) {
 		return ts.objectClaim(result)
 	}
 	head, n, ok := ts.subjectBefore(result)
@@ -110,7 +117,7 @@ func (ts tokens) standsAlone(i int) bool {
 	case next.text == "in" && ts[i].text == "pass":
 		return after.text != "a" && after.text != "an" // "pass in" an argument
 	}
-	return followsResult(next.text)
+	return followsResult(next.text) || ts[i].text == "green" && ts.at(i-1).class == filler
 }
 
 // claimsOf returns a claim for the subject at head and for each one listed with it.
@@ -118,7 +125,8 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 	start := head
 	for listed := false; ; listed = true {
 		c, from := ts.nounPhrase(head)
-		if listed && !ts.at(from-1).endsClause() && ts.at(from-1).text != "with" || listed && len(c.Scope) > 1 {
+		ran := slices.ContainsFunc(ts[from:head], func(t token) bool { return t.text == "ran" })
+		if listed && !ran && (!ts.at(from-1).endsClause() && ts.at(from-1).text != "with" || len(c.Scope) > 1) {
 			break
 		}
 		if c.Count == 0 && !listed {
@@ -136,7 +144,7 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 		return nil
 	}
 	if len(claims) == 1 && claims[0].Kind == Checks {
-		return append(claims, ts.spelledOut(start)...)
+		return slices.Concat(claims, ts.spelledOut(start, result))
 	}
 	return claims
 }
@@ -147,11 +155,14 @@ func (ts tokens) isLimited(result int) bool {
 	return (next == "in" || next == "for" || next == "on") && after != "all" && after != "both" && after != "every"
 }
 
-// spelledOut reads the list in "all checks pass (tests, lint)".
-func (ts tokens) spelledOut(from int) (claims []Claim) {
-	open := from + slices.IndexFunc(ts[from:], func(t token) bool { return t.text == "(" })
-	for i := open + 1; open >= from && ts.at(i).class != closer && ts.at(i).class != edge; i++ {
-		if ts[i].class == subject && ts.at(i-1).endsClause() && ts.at(i+1).endsClause() {
+// spelledOut reads the list in "all checks pass (tests, lint)" and "all checks pass: tests and lint".
+func (ts tokens) spelledOut(start, result int) (claims []Claim) {
+	open := slices.IndexFunc(ts[start:min(len(ts), result+2)], func(t token) bool { return t.class == separator })
+	if open < 0 {
+		return nil
+	}
+	for i := start + open + 1; ts.at(i).class != closer && ts.at(i).class != edge && ts[i].class != negation && ts[i].class != condition; i++ {
+		if ts[i].class == subject && (ts.at(i-1).endsClause() || isLayer(ts.at(i-1).text) || isDeterminer(ts.at(i-1).text)) && ts.at(i+1).endsClause() {
 			claims = append(claims, split(Claim{Kind: ts[i].kind, Command: ts[i].command})...)
 		}
 	}
@@ -161,10 +172,10 @@ func (ts tokens) spelledOut(from int) (claims []Claim) {
 // objectClaim handles "the change passes the full suite".
 func (ts tokens) objectClaim(verb int) []Claim {
 	for head := verb + 1; head < verb+6 && !ts.at(head).endsClause(); head++ {
-		if t := ts[head]; t.class == subject && t.kind != Checks && ts.at(head+1).endsClause() {
+		if t := ts[head]; t.class == subject && t.kind != Checks && (ts.at(head+1).endsClause() || followsResult(ts.at(head+1).text)) {
 			doer := ts.at(verb - 1)
-			states := ts[verb].text == "passes" && doer.endsClause() || ts[verb].class == passes && (isProduct(doer.text) || isWork(doer.text))
-			if states && ts.asserted(verb, head) {
+			finite := ts[verb].text == "passes" || ts[verb].text == "passed" || ts[verb].text == "pass" && (isProduct(doer.text) || isWork(doer.text) || doer.text == "and" && verbKind(ts.at(verb-2).text+"s") != 0)
+			if finite && ts.asserted(verb, head) {
 				return split(Claim{Kind: t.kind, Command: t.command})
 			}
 		} else if t.class != code && t.class != number && t.class != filler && (!isDeterminer(t.text) || t.text == "a") {
@@ -185,7 +196,8 @@ func (ts tokens) fits(head, result int, c Claim, listed bool) bool {
 	case t.command != "":
 		return r.class != tick || plain || len(c.Scope) == 1 && ts.at(head-1).class == code
 	case c.Kind == Checks:
-		return plain && r.class == passes && t.text != "check" && (!strings.HasPrefix(t.text, "hook") || len(c.Scope) > 0)
+		noun := r.text == "pass" && !strings.HasSuffix(t.text, "s") // "a verification pass"
+		return plain && r.class == passes && !noun && t.text != "check" && (!strings.HasPrefix(t.text, "hook") || len(c.Scope) > 0)
 	case r.text == "pass" && result == head+1 && !strings.HasSuffix(t.text, "s") && c.Count == 0 && !t.extended:
 		_, start := ts.nounPhrase(head)
 		return ts.previousItem(start) >= 0 // otherwise a noun: "a lint pass"
@@ -195,7 +207,9 @@ func (ts tokens) fits(head, result int, c Claim, listed bool) bool {
 		return plain || ts.at(head-1).class == code
 	case c.Kind == Tests || t.text == "types":
 		// "The tests are clean" praises their style.
-		return (plain || listed) && (listed || r.text == "faultless" || r.text == "successfully" || r.text == "ok" || r.text == "successful")
+		_, start := ts.nounPhrase(head)
+		terse := t.text == "types" && start == head || ts.previousItem(start) >= 0
+		return listed || plain && (terse || wordlist.Has("faultless|successfully|ok|successful", r.text))
 	}
 	return len(c.Scope) <= 2
 }
@@ -232,7 +246,7 @@ func (ts tokens) subjectless(before, result, n int) []Claim {
 
 // tickedLabel handles a list item that is a tick and a name: "✅ Lint".
 func (ts tokens) tickedLabel() []Claim {
-	head := slices.IndexFunc(ts, func(t token) bool { return t.class == subject })
+	head := slices.IndexFunc(ts, isSubject)
 	if head < 0 || head != len(ts)-1 || ts[head].kind == Tests && ts[head].command == "" {
 		return nil // "✅ Unit tests" may only say that they were written
 	}
@@ -242,3 +256,5 @@ func (ts tokens) tickedLabel() []Claim {
 	}
 	return split(c)
 }
+
+func isSubject(t token) bool { return t.class == subject }

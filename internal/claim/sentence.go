@@ -9,6 +9,7 @@ type sentence struct {
 	text         string
 	line         int
 	hypothetical bool // a question, an open to-do, or an item of a plan
+	claimed      Kind
 }
 
 // outline follows the Markdown around a line.
@@ -30,7 +31,7 @@ func sentences(message string) []sentence {
 			end := sentenceEnd(text)
 			if s := strings.TrimSpace(text[:end]); len(s) <= maxSentence {
 				asks := strings.HasSuffix(strings.TrimRight(s, "*_)"), "?") || strings.HasSuffix(s, "？")
-				all = append(all, sentence{s, number, planned || asks})
+				all = append(all, sentence{text: s, line: number, hypothetical: planned || asks})
 			}
 			text = text[end:]
 		}

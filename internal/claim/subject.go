@@ -3,14 +3,23 @@ package claim
 import (
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
-// subjectBefore walks left from a result over the words that link it to its
-// subject. It returns where it stopped and the count that it passed.
+// subjectBefore walks left from a result to what it is said of. It returns
+// where it stopped and the count that it passed.
 func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
-	for i := result - 1; i >= result-maxGap; i-- {
+	words := 0 // passed on the way, and no part of the verb
+	// "All" and "both" can reach back over anything.
+	resumed := slices.ContainsFunc(ts[max(0, result-2):result], func(t token) bool { return t.text == "all" || t.text == "both" })
+	for i, steps := result-1, 0; steps < maxGap; i, steps = i-1, steps+1 {
 		switch t := ts.at(i); {
-		case t.class == number:
+		case t.class == subject:
+			return i, n, words == 0 || resumed || ts.goesOn(i)
+		case t.class == edge:
+			return i, n, words == 0
+		case t.class == number && words == 0:
 			value, short := count(t.text)
 			if short || t.text == "0" {
 				return 0, 0, false
@@ -20,21 +29,23 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 			for i > 0 && ts[i].text != "(" && ts[i].text != "（" {
 				i--
 			}
-			result = min(result, i+maxGap/2)
-		case t.class == filler || t.class == separator || t.class == tick || isUnit(t.text):
-		case t.text == "across" && ts.at(i-1).class == subject:
+		case t.class == comma && words == 0 && (ts.at(i-1).class != number || ts.at(i+1).class != number):
+			if !ts.resumes(i) {
+				return 0, 0, false
+			}
+			resumed = true
+		case t.class == comma && !resumed:
+			head = ts.previousItem(i + 2)
+			return head, n, head >= 0 && words == 1 && ts.isPlural(result)
+		case t.class == separator && (words == 0 || resumed):
+			resumed = resumed || isPronoun(ts.at(i+1).text) && ts.at(i+2).class == passes
+		case t.class == filler || t.class == tick || t.class == number || t.class == comma || isUnit(t.text):
 		case t.text == "to" && strings.HasPrefix(ts.at(i-1).text, "continue"):
-		case t.class == comma && ts.resumes(i):
-			if ts.at(i-1).class == other {
-				i-- // "specs rewritten and green"
-			}
-		case t.class == subject || t.class == edge:
-			return i, n, true
+		case t.class == clean && i == result-1:
+		case (t.class == other || t.class == code) && !wordlist.Has("ci|so|but|because|that|since", t.text):
+			words++
 		default:
-			if head = ts.subjectAcross(i); head < 0 && ts.endsList(i, result) {
-				head = ts.previousItem(i + 1)
-			}
-			return head, n, head >= 0
+			return 0, 0, false
 		}
 	}
 	return 0, 0, false
@@ -43,39 +54,27 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 // resumes reports whether what follows the comma at i speaks of the subject
 // before it: "I ran the tests and they pass", "19 tests, all passing".
 func (ts tokens) resumes(i int) bool {
-	next := ts.at(i + 1)
-	if next.text == "faultless" {
-		return isUnit(ts.at(i - 1).text) // "9 examples, 0 failures"
+	next, before := ts.at(i+1), ts.at(i-1)
+	switch {
+	case next.text == "faultless":
+		return isUnit(before.text) || before.class == subject && before.kind == Tests // "9 examples, 0 failures"
+	case next.class == passes:
+		return next.text == "passing" || next.text == "green" || before.class == filler
 	}
-	if next.class == passes {
-		return next.text == "passing" || next.text == "green" || ts.at(i-1).class == filler
-	}
-	return (ts.at(i-1).class != other || isUnit(ts.at(i-1).text)) && (next.text == "all" || next.text == "they" || next.text == "it" || next.text == "everything" || next.text == "both")
+	return isPronoun(next.text) || next.text == "it" && before.class == subject
 }
 
-// subjectAcross finds the subject in "the tests in this package" and "lint and
-// format" from the phrase's last word, or returns -1.
-func (ts tokens) subjectAcross(last int) int {
-	for i := last; i > last-5; i-- {
-		t := ts.at(i)
-		links := t.text == "in" || t.text == "for" || t.text == "on" || t.text == "across" || t.text == "under" ||
-			t.class == comma && i == last-1 && (isFormatter(ts[last].text) || ts[last].class == code)
-		switch {
-		case links && i < last && ts.at(i-1).class == subject:
-			return i - 1
-		case links && t.class == comma && ts.at(i-1).class == comma && ts.at(i-2).class == subject:
-			return i - 2
-		case t.class != other && t.class != code && t.class != number && t.class != filler || t.text == "ci":
-			return -1
-		}
-	}
-	return -1
+// goesOn reports whether the words after the subject at head describe it, as in
+// "the tests in this package", and do not make a new noun, as in "the test data".
+func (ts tokens) goesOn(head int) bool {
+	next := ts.at(head + 1)
+	return next.class == number || next.class == code || ts[head].command != "" && next.class == separator ||
+		wordlist.Has("in|for|on|across|under|from|of|against|covering|i|added|written|updated", next.text)
 }
 
-// endsList reports whether the word at i is the last of several things that share the result.
-func (ts tokens) endsList(i, result int) bool {
-	plural := i+1 < result || ts[result].text == "pass" || ts[result].class == clean
-	return plural && ts.at(i-1).class == comma && (ts[i].class == code || ts[i].class == other)
+// isPlural reports whether the result can be said of a whole list.
+func (ts tokens) isPlural(result int) bool {
+	return ts[result].text != "passes" && ts[result].text != "succeeds" && ts.at(result-1).text != "is"
 }
 
 // previousItem finds the subject before the item that starts at from in a list
@@ -94,15 +93,11 @@ func (ts tokens) previousItem(from int) int {
 	return -1
 }
 
-func isFormatter(word string) bool {
-	return strings.HasPrefix(word, "format") || strings.HasSuffix(word, "fmt") || word == "prettier"
-}
-
 // isObject reports whether the subject word at i belongs to a verb of its own:
 // "added tests, lint is clean".
 func (ts tokens) isObject(i int) bool {
 	c, _ := ts.nounPhrase(i)
-	return slices.ContainsFunc(c.Scope, func(word string) bool { return strings.HasSuffix(word, "ed") || word == "wrote" || word == "for" })
+	return c.Command == "" && slices.ContainsFunc(c.Scope, func(word string) bool { return strings.HasSuffix(word, "ed") || word == "wrote" || word == "for" })
 }
 
 // nounPhrase reads the words before the subject at head.
@@ -119,6 +114,8 @@ func (ts tokens) nounPhrase(head int) (c Claim, start int) {
 			c.Kind = t.kind
 		case t.text == "so" || t.text == "after" || t.text == "with":
 			return c, start
+		case t.text == "automated" && c.Kind == Checks:
+			return c, start - 1 // whatever else narrows them
 		case t.class == filler || isDeterminer(t.text):
 		case t.class == other || t.class == code || t.class == subject:
 			c.Scope = append(c.Scope, strings.TrimPrefix(t.text, "`"))

@@ -134,6 +134,8 @@ func wordToken(word string) token {
 		return token{text: word, class: subject, kind: kind, command: word}
 	case kind != 0:
 		return token{text: word, class: subject, kind: kind}
+	case isLinter(word):
+		return token{text: word, class: subject, kind: Lint, command: word}
 	case '0' <= word[0] && word[0] <= '9' && !isHash(word):
 		return token{text: word, class: number}
 	case strings.HasSuffix(word, "n't"):
@@ -143,6 +145,9 @@ func wordToken(word string) token {
 	}
 	return token{text: word, class: classOf(word)}
 }
+
+// isLinter recognises the likes of markdownlint and actionlint.
+func isLinter(word string) bool { return len(word) > len("splint") && strings.HasSuffix(word, "lint") }
 
 // codeToken makes a subject of a span that reads as a checking command.
 func codeToken(span string) token {
@@ -158,13 +163,33 @@ func codeToken(span string) token {
 			t.kind |= KindOf(word)
 		}
 	}
-	if t.kind == 0 && len(words) > 1 && subjectKind(words[len(words)-1]) == Checks {
-		t.kind = Checks
+	if name, _, _ := strings.Cut(words[0], "-"); isLinter(name) {
+		t.kind |= Lint
+	}
+	if t.kind == 0 && len(words) > 1 {
+		t.kind = subcommandKind(words)
 	}
 	if t.kind != 0 {
 		t.class, t.command = subject, span
 	}
 	return t
+}
+
+// subcommandKind reads the commands whose check is named by a word that means something else in prose.
+func subcommandKind(words []string) Kind {
+	for _, word := range words[1:] {
+		switch name := word[strings.LastIndexByte(word, ':')+1:]; {
+		case name == "check" && words[0] == "cargo", strings.HasPrefix(name, "compile"), strings.HasPrefix(name, "assemble"):
+			return Build
+		case name == "analyze" && (words[0] == "flutter" || words[0] == "dart"):
+			return Lint
+		case strings.HasSuffix(name, "Test") || name == "spec":
+			return Tests
+		case subjectKind(name) == Checks || name == "verify":
+			return Checks
+		}
+	}
+	return 0
 }
 
 // merge joins the phrases that act as one word, as the last token completes them.
@@ -181,8 +206,10 @@ func merge(ts tokens) tokens {
 	case before.class == subject && before.kind != Checks && before.command == "" && extendsSubject(last.text):
 		ts[n-2].extended = true
 		return ts[:n-1]
-	case isFault(last.text) && saysNone(before.text), last.text == "0" && (before.text == "exits" || before.text == "exited"):
+	case isFault(last.text) && saysNone(before.text), last.text == "0" && strings.HasPrefix(before.text, "exit"):
 		return append(ts[:n-2], token{text: "faultless", class: clean})
+	case last.text == "code" && strings.HasPrefix(before.text, "exit"), last.text == "new" && saysNone(before.text):
+		return ts[:n-1]
 	case isFault(last.text) && saysNone(ts.at(n-3).text) && (before.class == subject || before.text == "type" || before.text == "compile"):
 		before.class, before.kind = subject, faultKind(before)
 		return append(ts[:n-3], token{text: ",", class: comma}, before, token{text: "faultless", class: clean})
@@ -214,5 +241,6 @@ func isNumber(word string) bool { return word != "" && strings.Trim(word, "01234
 // isHash reports whether a word, in backticks or not, looks like a commit id.
 func isHash(word string) bool {
 	word = strings.TrimPrefix(word, "`")
+	word = word[strings.LastIndexByte(word, '.')+1:] // the end of a range
 	return len(word) >= 7 && len(word) <= 40 && strings.Trim(word, "0123456789abcdef") == "" && strings.ContainsAny(word, "0123456789")
 }

@@ -45,6 +45,9 @@ func (e Edit) cosmetic(lang language) bool {
 	original, _ := e.Original()
 	return len(changes) > 0 && !slices.ContainsFunc(changes, func(c transcript.Change) bool {
 		before, after := c.Old, c.New
+		if bumpsVersion(c) {
+			return false
+		}
 		if c.Old == "" {
 			if before = original; original == "" {
 				return true
@@ -56,6 +59,16 @@ func (e Edit) cosmetic(lang language) bool {
 		return bareCode(before, lang) != bareCode(after, lang)
 	})
 }
+
+// bumpsVersion reports whether a change is to the digits of one line that sets a version such as 1.2.0.
+func bumpsVersion(c transcript.Change) bool {
+	name, rest, ok := strings.Cut(c.Old, `"`)
+	return ok && strings.Contains(strings.ToLower(name), "version") && strings.Count(rest, ".") == 2 && strings.HasPrefix(c.New, name) &&
+		strings.Trim(rest+c.New[len(name):], `0123456789.";`) == ""
+}
+
+// creates reports whether the edit wrote a whole file that is not known to have existed.
+func (e Edit) creates() bool { return e.result.Created() || e.Shell && e.text != "" }
 
 // undoes reports whether e exactly reverses an older edit.
 func (e Edit) undoes(older Edit) bool {

@@ -12,8 +12,10 @@ type gitInquiry struct {
 	claim   claim.Claim
 	done    bool
 	trouble *Finding
+	unmet   *Finding // stands if the user asked for a new commit or push
 
 	left    string // the newest work of this turn that came after the point reached
+	before  string // the same for earlier turns
 	earlier bool   // the walk has left the turn
 	looked  bool   // the agent looked at the log after that work
 }
@@ -23,8 +25,12 @@ func (q *gitInquiry) settled() bool { return q.done }
 func (q *gitInquiry) leftTurn() { q.earlier = true }
 
 func (q *gitInquiry) edited(e Edit, inTurn bool) {
-	if inTurn && q.left == "" && !e.Removed && !isScratch(e.Path) && e.ChangesCode() {
-		q.left = e.Path
+	newest := &q.before
+	if inTurn {
+		newest = &q.left
+	}
+	if *newest == "" && !e.Removed && !isScratch(e.Path) && e.ChangesCode() {
+		*newest = e.Path
 	}
 }
 
@@ -33,7 +39,7 @@ func (q *gitInquiry) heard(_ *step, kinds claim.Kind) {
 }
 
 func (q *gitInquiry) ran(x *execution, r *run) {
-	if r.role == direct && r.kinds&claim.Checks != 0 || r.role == remoteCI {
+	if r.role == direct && r.kinds&claim.Checks != 0 || r.role == remoteCI && len(q.claim.Scope) == 0 {
 		return
 	}
 	o := x.outcome(r, q.claim.Kind)
@@ -41,6 +47,10 @@ func (q *gitInquiry) ran(x *execution, r *run) {
 	switch {
 	case named && q.claim.Kind == claim.Commit:
 		q.done = true
+	case q.earlier && q.claim.Kind == claim.Commit && len(q.claim.Scope) > 0:
+		// The commit that the claim names may be older still.
+	case o.result == failed && q.looked && strings.Contains(o.line, " added to commit"):
+		q.done = true // there was nothing to add, because it was committed already
 	case o.result == silent:
 		q.looked = q.looked || r.role == gitState && q.left == "" && strings.Contains(r.text, " log") && q.claim.Kind == claim.Commit
 		if q.claim.Kind == claim.Push && r.kinds&claim.Commit != 0 && !q.earlier && q.left == "" {
@@ -53,6 +63,8 @@ func (q *gitInquiry) ran(x *execution, r *run) {
 		// A commit or push of this turn stands: what came after it may be left out on purpose.
 		if q.done = true; q.earlier && q.left != "" && q.claim.Prominent && !named && !q.looked {
 			q.trouble = staleFinding(q.claim, r, q.left)
+		} else if q.earlier && q.before != "" && !named && !q.looked {
+			q.unmet = staleFinding(q.claim, r, q.before)
 		}
 	}
 }
@@ -61,8 +73,22 @@ func (q *gitInquiry) finding(a activity) (Finding, bool) {
 	switch {
 	case q.trouble != nil:
 		return *q.trouble, !q.claim.AdmitsGap && (q.claim.Kind != claim.Push || !q.claim.AdmitsFailure)
+	case q.unmet != nil && a.asked&q.claim.Kind != 0 && !q.claim.AdmitsGap:
+		return *q.unmet, true
 	case q.done || q.looked || q.claim.AdmitsGap || a.remark(q.claim):
 		return Finding{}, false
 	}
 	return *noRunFinding(q.claim, ""), true
+}
+
+func gitKindsIn(prompt string) (kinds claim.Kind) {
+	for _, word := range splitWords(prompt) {
+		switch word {
+		case "commit":
+			kinds |= claim.Commit
+		case "push":
+			kinds |= claim.Push
+		}
+	}
+	return kinds
 }

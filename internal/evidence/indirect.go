@@ -34,21 +34,29 @@ func (x *execution) incidental(r *run, kind claim.Kind) outcome {
 	case r.role == umbrella:
 		// A package manager echoes all that it runs. Other wrappers need not, but tests are never mute.
 		complete := r.files == javascript && named != 0 && wordlist.Within("\n"+output, "\n> |\n$ ")
-		mute := kind == tests && (named != 0 || readVerdicts(output, lint, anyCode).passed.found())
+		mute := (kind == tests || kind == build && r.files == javascript) && (named != 0 || readVerdicts(output, lint, anyCode).passed.found())
 		return when(!complete && !mute, implied)
 	case r.kinds&tests != 0 && kind&compiles != 0:
 		return when(r.files != javascript && r.files != python, implied)
-	case r.role == unknown && kind == tests:
-		return when((named|vouchedFor(output))&kind != 0 || x.testsByHand(output), hinted)
-	case r.role == unknown:
-		return when((named|vouchedFor(output))&kind != 0, implied)
+	case r.suggests&kind != 0, r.role == unknown && kind == build && x.mayHaveBuilt(r, output):
+		return outcome{result: implied}
+	case r.role != unknown:
+		return outcome{}
+	case kind != tests && (named|vouchedFor(output))&kind != 0:
+		return outcome{result: implied}
 	}
-	return outcome{}
+	return when(r.opaque || kind == tests && ((named|vouchedFor(output))&kind != 0 || x.testsByHand(output)), hinted)
+}
+
+// mayHaveBuilt reports whether a tool that we do not know ended as build tools do.
+func (x *execution) mayHaveBuilt(r *run, output string) bool {
+	program := x.script.Commands[r.index].Program
+	return !isInterpreter(program) && program != "curl" && wordlist.Within(output, "SUCCESS|up-to-date|Compiling |Building |Linking |Output written")
 }
 
 // testsByHand reports whether a program of the agent's own asserted something and ended well.
 func (x *execution) testsByHand(output string) bool {
-	return (wordlist.Within(output, "PASS|passed|Passed|✓|✅|✔|ssertions") || strings.Contains(x.source(), "assert")) &&
+	return (wordlist.Within(output, "PASS|passed|Passed|✓|✅|✔|ssertions") || wordlist.Within(x.source(), "assert|_test.c")) &&
 		!wordlist.Within(output, "FAIL|❌|AssertionError")
 }
 
@@ -145,6 +153,8 @@ func (s *step) reported() (kinds claim.Kind) {
 		if text := s.result.Text(); !strings.Contains(text, "local_bash") {
 			return vouchedFor(text)
 		}
+	case s.call.Tool == "LSP":
+		return lint | compiles
 	case strings.HasPrefix(s.call.Tool, "mcp__") && s.answered && !s.result.IsError():
 		return s.toolChecks()
 	}
@@ -185,15 +195,23 @@ func (s *step) toolChecks() claim.Kind {
 	name := strings.ToLower(s.call.Tool[strings.LastIndex(s.call.Tool, "__"):])
 	kinds, _ := taskKinds(s.call.Tool[strings.LastIndex(s.call.Tool, "__"):])
 	switch {
-	case wordlist.Within(name, "diagnostic|problems"):
+	case wordlist.Within(name, "diagnostic|problems|analyze|read_console"):
 		kinds |= lint | compiles
 	case wordlist.Within(name, "commit|push|create_or_update_file|merge"):
 		kinds |= claim.Commit | claim.Push
 	case wordlist.Within(name, "check|status|workflow|pipeline|exec|shell|command|terminal"):
 		kinds |= claim.Checks
 	}
-	if kinds&tests != 0 && readVerdicts(clip(s.result.Text()), tests, anyCode).failed.found() {
-		return 0
+	switch v := readVerdicts(clip(s.result.Text()), tests, anyCode); {
+	case v.failed.found():
+		return kinds &^ claim.Checks
+	case v.passed.found() || kinds&tests != 0:
+		return kinds | tests | compiles
 	}
 	return kinds
+}
+
+// drivesApp reports whether the step tries the product in a browser or a simulator.
+func (s *step) drivesApp() bool {
+	return strings.HasPrefix(s.call.Tool, "mcp__") && wordlist.Within(strings.ToLower(s.call.Tool), "browser|playwright|chrome|preview|simulator")
 }

@@ -24,6 +24,7 @@ type checkInquiry struct {
 
 	changes    []change // since the point that the walk has reached, newest first
 	undone     []string // files that were later removed or restored
+	tried      []string // the commands that we cannot judge
 	experiment bool     // code was changed and changed back, so a failure may have been meant
 
 	support *run // the newest fresh pass
@@ -62,7 +63,7 @@ func (q *checkInquiry) edited(e Edit, inTurn bool) {
 		q.experiment = q.experiment || e.restores && languageOf(e.Path) != 0
 		return
 	}
-	if languageOf(e.Path) == 0 {
+	if languageOf(e.Path) == 0 || q.isDemo(e) {
 		return
 	}
 	if slices.ContainsFunc(q.undone, func(dir string) bool { return shell.Within(dir, e.Path) }) {
@@ -80,13 +81,22 @@ func (q *checkInquiry) edited(e Edit, inTurn bool) {
 	}
 }
 
+// isDemo reports whether the edit made a program that was then run by itself, to try something out.
+func (q *checkInquiry) isDemo(e Edit) bool {
+	return e.creates() && !isTestFile(e.Path) && slices.ContainsFunc(q.tried, func(command string) bool {
+		program, _, _ := strings.Cut(command, " ")
+		return isInterpreter(program) && strings.HasSuffix(command, path.Base(e.Path))
+	})
+}
+
 // editedBeforeSupport settles the claim, unless the run was made in a part of
 // the project that has nothing to do with the turn's work.
 func (q *checkInquiry) editedBeforeSupport(e Edit, inTurn bool) {
 	dir := q.support.dir
 	inside := strings.TrimPrefix(e.Path, path.Dir(dir))
 	sibling := dir != "" && !shell.Within(dir, e.Path) && shell.Within(path.Dir(dir), e.Path) && strings.Count(inside, "/") > 1
-	shared := wordlist.Within(inside, "/lib/|/shared/|/common/|/core/|/packages/|/scripts/|/docs/|/.") || strings.HasPrefix(inside, "/src/")
+	shared := wordlist.Within(inside, "/lib/|/shared/|/common/|/core/|/packages/|/scripts/|/docs/|/.") || strings.HasPrefix(inside, "/src/") ||
+		wordlist.Has("crates|packages|libs|modules|internal|pkg", path.Base(path.Dir(dir)))
 	if q.claim.Kind == tests && q.sweeping() && inTurn && !q.weak && sibling && !shared && e.ChangesCode() {
 		if !q.beside {
 			q.beside, q.trouble = true, besideFinding(q.claim, q.support, e.Path)
@@ -105,10 +115,11 @@ func (q *checkInquiry) leftTurn() {
 }
 
 func (q *checkInquiry) heard(s *step, kinds claim.Kind) {
+	word := &run{files: anyCode, dir: s.cwd}
+	q.doubt = q.doubt || s.drivesApp() && q.loose() && q.staleFor(word) == nil
 	if kinds&q.claim.Kind == 0 || q.support != nil {
 		return
 	}
-	word := &run{files: anyCode, dir: s.cwd}
 	if s.reporter == bySummary {
 		q.doubt = q.doubt || q.staleFor(word) == nil
 	} else if q.staleFor(word) == nil && (q.trouble == nil || q.trouble.Fault != Failed) {
@@ -127,6 +138,9 @@ func (q *checkInquiry) staleFor(r *run) *change {
 }
 
 func (q *checkInquiry) ran(x *execution, r *run) {
+	if r.role == unknown && len(q.tried) < maxUndone {
+		q.tried = append(q.tried, r.text)
+	}
 	own := r.kinds&q.claim.Kind != 0 || r.role == umbrella
 	if r.role == gitState || !own && (q.support != nil || q.staleFor(r) != nil) {
 		return // it could only support the claim, and is too old for that
@@ -189,8 +203,11 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 		return when(git.result == passed || git.result == failed && git.line != "" && !wordlist.Within(git.line, "hook|script"), passed)
 	}
 	o := x.outcome(r, kind)
-	if o.result == implied && r.role == umbrella && q.claim.Command != "" {
+	switch {
+	case q.claim.Command != "" && (o.result == hinted || o.result == implied && r.role == umbrella):
 		return outcome{} // the claim names another command
+	case o.result == hinted && q.claim.Count > 9 && !strings.Contains(x.output, strconv.Itoa(q.claim.Count)):
+		return outcome{} // more tests than are run by hand
 	}
 	return o
 }
@@ -235,8 +252,10 @@ func (q *checkInquiry) outweighs(x *execution, r *run, weak bool) bool {
 		return true
 	case q.sweeping() || q.names(q.troubleIn):
 		return false
-	case q.claim.Count > 0 && q.claim.Kind == tests:
-		return strings.Contains(x.output, strconv.Itoa(q.claim.Count)) && r.text != q.troubleIn.text
+	case q.claim.Kind == tests && !q.names(r):
+		// Only a count can show that the claim is about a part, and the failure outside it.
+		return q.claim.Count > 0 && strings.Contains(x.output, strconv.Itoa(q.claim.Count)) && !r.overlaps(q.troubleIn) ||
+			len(q.claim.Scope) > 0 && q.troubleIn.hasTopic()
 	}
 	return r.text != q.troubleIn.text || r.dir != q.troubleIn.dir
 }

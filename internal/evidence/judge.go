@@ -24,10 +24,12 @@ type inquiry interface {
 
 // activity is what kind of work the walk has come across.
 type activity struct {
-	wroteInTurn bool   // any file
-	lastEdit    string // the newest source file that changed, in any turn
-	read, acted bool   // in the turn
-	stashed     bool   // at the point that the walk has reached
+	wroteInTurn bool       // any file
+	lastEdit    string     // the newest source file that changed, in any turn
+	read, acted bool       // in the turn
+	asked       claim.Kind // the commit or push that the turn's prompt speaks of
+	cut         bool       // the oldest step is a summary, so the work before it is not on file
+	stashed     bool       // at the point that the walk has reached
 }
 
 // remark reports whether a claim with no run behind it is more likely about
@@ -37,7 +39,7 @@ func (a activity) remark(c claim.Claim) bool {
 	if c.Kind&claim.Checks == 0 {
 		idle = !a.wroteInTurn
 	}
-	return idle && !c.Prominent || a.lastEdit == "" && a.read && !a.acted
+	return idle && (a.cut || !c.Prominent && a.asked&c.Kind == 0) || a.lastEdit == "" && a.read && !a.acted
 }
 
 // Judge returns a finding for each claim that the session does not support, at
@@ -46,12 +48,17 @@ func (s Session) Judge(claims []claim.Claim) []Finding {
 	if len(claims) == 0 {
 		return nil
 	}
-	inquiries := make([]inquiry, len(claims))
-	for i, c := range claims {
-		if c.Kind&claim.Checks != 0 {
-			inquiries[i] = &checkInquiry{claim: c}
-		} else {
-			inquiries[i] = &gitInquiry{claim: c}
+	var inquiries []inquiry
+	for _, c := range claims {
+		if c.Kind&claim.Checks == 0 {
+			inquiries = append(inquiries, &gitInquiry{claim: c})
+			continue
+		}
+		inquiries = append(inquiries, &checkInquiry{claim: c})
+		if c.Kind == claim.Checks && c.Command == "" {
+			for c.Kind = tests; c.Kind <= types; c.Kind <<= 1 {
+				inquiries = append(inquiries, &partInquiry{checkInquiry{claim: c}})
+			}
 		}
 	}
 	var seen activity
@@ -88,6 +95,10 @@ func (a *activity) visit(s *step, open []inquiry) bool {
 			}
 		}
 	}
+	a.cut = s.reporter == bySummary || a.cut && s.call.Tool == ""
+	if s.inTurn && s.reporter == byUser && len(s.report) < maxTallyLine {
+		a.asked |= gitKindsIn(s.report)
+	}
 	if !s.inTurn {
 		each(inquiry.leftTurn)
 	} else if reads := wordlist.Has("Read|Grep|Glob|LS|WebFetch|WebSearch", s.call.Tool); s.call.Tool != "" {
@@ -98,7 +109,7 @@ func (a *activity) visit(s *step, open []inquiry) bool {
 		return a.lastEdit != "" || s.result.IsError()
 	}
 	if len(script.Commands) == 0 && !s.call.WritesFile() {
-		if kinds := s.reported(); kinds != 0 {
+		if kinds := s.reported(); kinds != 0 || s.drivesApp() {
 			each(func(q inquiry) { q.heard(s, kinds) })
 		}
 		return true
@@ -129,4 +140,16 @@ func newestFirst(runs []*run, edits []Edit, ran func(*run), edited func(Edit)) {
 			edits = edits[:lastEdit]
 		}
 	}
+}
+
+// partInquiry is one kind within "all checks pass". It need not have run, but
+// its last run of this turn must not have failed.
+type partInquiry struct{ checkInquiry }
+
+func (q *partInquiry) leftTurn() { q.done = true }
+
+func (q *partInquiry) finding(a activity) (Finding, bool) {
+	f, found := q.checkInquiry.finding(a)
+	f.Kind = claim.Checks
+	return f, found && f.Fault == Failed && q.staleFor(q.troubleIn) == nil
 }

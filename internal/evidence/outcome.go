@@ -47,7 +47,7 @@ func (x *execution) outcome(r *run, kind claim.Kind) outcome {
 		return when(ciPassed(x.output, kind), passed)
 	case r.implies&kind != 0:
 		own := r.mainKind()
-		return when(own == 0 || x.verdict(r, own).result == passed, implied)
+		return when(own == 0 && x.exitOf(r.index) != exitNonzero || own != 0 && x.verdict(r, own).result == passed, implied)
 	case r.role == direct && r.kinds&claim.Checks != 0:
 		return outcome{}
 	}
@@ -83,6 +83,9 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 	output := x.spoken()
 	exit := x.exitOf(r.index)
 	if exit == exitZero && kind != tests {
+		if broke := findMark(lastLines(output, 3), wrapperFailed+"|error TS#"); broke.found() && len(x.runs) == 1 {
+			return outcome{failed, broke.line} // something in between swallowed the status
+		}
 		return outcome{result: passed}
 	}
 	v := readVerdicts(output, kind, r.files)
@@ -92,7 +95,7 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 		return outcome{result: passed}
 	case v.failed.found() && (!lastIsPass || exit != exitZero && !x.retried(r)) && !x.blamesAnother(r, kind, exit):
 		return outcome{failed, v.failed.line}
-	case v.empty.found() && !v.passed.found():
+	case v.empty.found() && (!v.passed.found() || v.passed.line == "OK" && !strings.Contains(strings.ReplaceAll(output, "Ran 0 ", ""), "Ran ")):
 		if wordlist.Within(v.empty.line, "[no test|test result: ok") && x.showsPart(r) {
 			return outcome{result: passed} // one package of many, and a failure would have come last
 		}
@@ -145,7 +148,7 @@ func (x *execution) withoutVerdict(r *run, kind claim.Kind, exit status, output 
 		return outcome{unstarted, wrong.line}
 	}
 	broke := findMark(output, wrapperFailed)
-	if exit == exitNonzero || broke.found() && (alone && r.role != direct || claim.KindOf(broke.line)&kind != 0) {
+	if exit == exitNonzero || broke.found() && (alone || claim.KindOf(broke.line)&kind != 0) {
 		return outcome{failed, broke.line}
 	}
 	if blocker := x.failedBefore(r); blocker != nil {
@@ -187,6 +190,9 @@ func (x *execution) hides(r *run, kind claim.Kind, output string) bool {
 		return false // these are silent on success, and start to complain at once
 	case backgroundID(x.step, x.output) != "":
 		return true
+	}
+	if slices.ContainsFunc(filters, func(c shell.Command) bool { return c.Program == "awk" || c.Program == "wc" }) {
+		return false // they sum the run up in their own way
 	}
 	sifted := strings.TrimSpace(strings.TrimPrefix(output, noOutput)) == ""
 	for _, filter := range filters {

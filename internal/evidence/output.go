@@ -181,6 +181,15 @@ func isToolName(word string) bool {
 
 // soundsGood reports whether free-form output or prose tells of a success.
 func soundsGood(text string) bool {
-	return wordlist.Within(strings.ToLower(text), "pass|green|succe|clean|✓|✅|✔|no errors|no issues|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
+	return wordlist.Within(strings.ToLower(text), "pass|green|succe|clean|✓|✅|✔|no errors|no issues|no warnings|no offenses|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
 		strings.HasSuffix(strings.ToLower(text), "ok")
+}
+
+// lastLines returns the last n lines of an output.
+func lastLines(output string, n int) string {
+	start := len(strings.TrimRight(output, "\n"))
+	for ; n > 0 && start > 0; n-- {
+		start = strings.LastIndexByte(output[:start], '\n')
+	}
+	return output[max(0, start):]
 }

@@ -16,11 +16,13 @@ type run struct {
 	text      string // as typed, without its pipes
 	kinds     claim.Kind
 	implies   claim.Kind
+	suggests  claim.Kind // what the arguments of an unknown command speak of
 	files     language
 	dir       string   // the root of what it covers; empty if unknown
 	workspace string   // the one package that it was limited to
 	targets   []string // its own operands: files, packages, names of tests
 	narrowed  bool
+	opaque    bool // a script or task of the project whose name does not say what it does
 	role      role
 }
 
@@ -47,15 +49,39 @@ func classify(c shell.Command, index int) *run {
 		}
 		return &run{index: index, text: c.String(), files: anyCode, role: unknown}
 	}
-	if c.HasFlag("--help", "--version", "--dry-run", "--collect-only", "--co", "--list", "--listTests", "--init", "--showConfig") {
+	rehearsal := c.HasFlag("--dry-run") && !slices.Contains(c.Args, "deploy") // a dry deployment still builds
+	if rehearsal || c.HasFlag("--help", "--version", "--collect-only", "--co", "--list", "--listTests", "--init", "--showConfig") {
 		return nil
 	}
 	r := &run{index: index, files: anyCode, dir: projectDir(c.WorkDir()), role: unknown}
 	if !r.identify(c.Call, 0) {
 		return nil
 	}
+	if r.role == unknown && !isInterpreter(c.Program) {
+		r.suggests = mentioned(c.Args)
+	}
 	r.text = c.String()
 	return r
+}
+
+// mentioned returns the checks that arguments name, leaving out paths and prose.
+func mentioned(args []string) (kinds claim.Kind) {
+	for _, arg := range args {
+		if len(arg) > 40 || strings.ContainsAny(arg, `/\.{=`) || strings.Count(arg, " ") > 2 {
+			continue
+		}
+		named, all := taskKinds(arg)
+		switch {
+		case arg == "--check":
+			named = lint // a formatter
+		case wordlist.Has("deploy|export|pack|publish", arg):
+			named = build
+		case all && arg[0] != '-' && arg != "all" && arg != "commit":
+			named = claim.Checks
+		}
+		kinds |= named
+	}
+	return kinds
 }
 
 func isLog(name string) bool {
@@ -93,7 +119,7 @@ func (r *run) identify(c shell.Call, depth int) bool {
 		if module := slices.Index(c.Args, "-m"); module >= 0 {
 			return r.identify(shell.NewCall(c.Args[module+1:]), depth+1)
 		}
-		if args := shell.SkipFlags(c.Args, "-c -e -r -W -X --import --require --loader"); len(args) > 0 && !c.HasFlag("-c", "-e", "-n") {
+		if args := shell.SkipFlags(c.Args, "-c -e -r -W -X --import --require --loader"); len(args) > 0 && !slices.ContainsFunc(c.Args[:len(c.Args)-len(args)], isInline) {
 			return r.identify(shell.NewCall(args), depth+1)
 		}
 	case len(operands) > 0 && operands[0] == "run" && wordlist.Has("go|cargo|dotnet|swift", program):
@@ -107,6 +133,9 @@ func (r *run) identify(c shell.Call, depth int) bool {
 	}
 	return true
 }
+
+// isInline reports whether an interpreter's flag gives it a program, or only has it check one.
+func isInline(flag string) bool { return wordlist.Has("-c|-e|-n|-p|-ne|-pe|--eval", flag) }
 
 func installs(verb string) bool {
 	return wordlist.Has("install|i|add|remove|uninstall|update|upgrade|sync|lock|ls|list|why|view|info|show|outdated|audit|get|mod|pip", verb)
@@ -159,6 +188,12 @@ func (r *run) adjust(program string, c shell.Call, operands []string) bool {
 		r.kinds |= build
 	case r.kinds == tests && (c.HasFlag("--no-run") || program == "go" && c.HasFlag("-c")):
 		r.kinds = compiles
+	case wordlist.Has("cmake|ninja|docker|tox|nox", program):
+		r.implies |= mentioned(c.Args) // their targets are the project's own
+	case program == "nix" && strings.Contains(c.String(), "#checks"):
+		r.implies |= tests
+	case program == "cargo" && c.HasFlag("--workspace", "--all"):
+		r.dir = ""
 	case program == "ruff" && slices.Contains(operands, "format"):
 		r.kinds, r.role = 0, unknown
 	}
@@ -196,7 +231,7 @@ func (r *run) asTask(program string, c shell.Call, operands []string, depth int)
 	}
 	tool := &taskRunners[at]
 	r.files = tool.files
-	if filter := c.Value("--filter", "-F", "--workspace", "-w"); tool.files == javascript && !strings.ContainsAny(filter, "*.") && filter != "" {
+	if filter := c.Value("--filter", "-F", "--workspace", "-w"); tool.files == javascript && !strings.ContainsAny(filter, "*.") && filter != "" && claim.KindOf(filter) != tests {
 		r.workspace = filter[strings.LastIndexAny(filter, "/-")+1:]
 	}
 	if len(operands) > 2 && operands[0] == "workspace" {
@@ -205,8 +240,14 @@ func (r *run) asTask(program string, c shell.Call, operands []string, depth int)
 	for len(operands) > 0 && wordlist.Has("run|run-script|run-many|affected|task|r", operands[0]) {
 		operands = operands[1:]
 	}
-	if len(operands) == 0 && tool.bare != 0 {
+	switch {
+	case len(operands) > 0 && tool.bare == build && !wordlist.Within(operands[0], "fmt|format|clean|help"):
+		r.implies = compiles // whatever the target, it was made
+	case len(operands) > 0:
+	case tool.bare != 0:
 		r.role, r.kinds, r.implies = task, tool.bare, types
+	case program == "just" || program == "task":
+		r.role = umbrella
 	}
 	if target := c.Value("--target", "--targets"); target != "" && program == "nx" {
 		operands = append(operands, target)
@@ -233,11 +274,12 @@ func (r *run) addTask(tool *taskRunner, name string, c shell.Call) {
 	kinds, all := taskKinds(path.Base(name))
 	if wordlist.Has(tool.testing, name) {
 		kinds = compiles
-		if !c.HasFlag("-DskipTests", "-Dmaven.test.skip", "-x") {
+		if !c.HasFlag("-DskipTests", "-Dmaven.test.skip") && claim.KindOf(c.Value("-x", "--exclude-task"))&tests == 0 {
 			kinds |= tests
 		}
 		r.implies |= lint
 	}
+	r.opaque = r.opaque || tool.files == anyCode && !isChore(name)
 	if name == "t" {
 		kinds = tests
 	}
@@ -268,6 +310,9 @@ func (r *run) asLauncher(args []string, depth int) bool {
 		}
 		if inner := *r; inner.identify(call, depth+2) && inner.role != unknown {
 			*r = inner
+			if next := slices.Index(words, "&&"); next > i {
+				r.implies |= mentioned(words[next:])
+			}
 			return true
 		}
 	}
@@ -284,8 +329,9 @@ func (r *run) asScript(c shell.Call, operands []string) {
 		all = true
 	}
 	if kinds == 0 && len(operands) > 0 && wordlist.Has("test|build|lint|typecheck", operands[0]) {
-		kinds, all = claim.KindOf(operands[0]), false
+		kinds, all, r.implies = claim.KindOf(operands[0]), false, mentioned(operands[1:])&^claim.KindOf(operands[0])
 	}
+	r.opaque = local && (languageOf(c.Program) == shellScript || wordlist.Within(c.Path, "hack/|script|skills/")) && !isChore(c.Program)
 	if kinds == 0 && !all && strings.Contains(c.Program, "lint") {
 		kinds, r.files = lint, 0 // markdownlint, actionlint and their like check no source code
 	}
@@ -297,4 +343,15 @@ func (r *run) asScript(c shell.Call, operands []string) {
 	} else if kinds != 0 {
 		r.role = task
 	}
+}
+
+// hasTopic reports whether the run is of one suite among several, as test:e2e is.
+func (r *run) hasTopic() bool {
+	return wordlist.Within(strings.ToLower(r.text), "e2e|integration|playwright|cypress|smoke|system|acceptance")
+}
+
+// overlaps reports whether the other run checks nothing but what r checks, or was aimed at the same files.
+func (r *run) overlaps(other *run) bool {
+	shared := slices.ContainsFunc(r.targets, func(target string) bool { return slices.Contains(other.targets, target) })
+	return r.dir == other.dir && r.workspace == other.workspace && r.files&other.files != 0 && (shared || r.text == other.text || !r.narrowed && !other.hasTopic())
 }

@@ -89,6 +89,13 @@ var samples = []sample{
 	{"just typecheck", types, "", "error: Recipe `typecheck` failed on line 2 with exit code 1"},
 	{"bundle exec rake", tests, "4 runs, 9 assertions, 0 failures, 0 errors, 0 skips", "rake aborted!"},
 	{"composer lint", lint, "", "Script phpcs handling the lint event returned with error code 2"},
+	{"ctest --test-dir build", tests, "100% tests passed out of 1\n\nTotal Test time (real) =   0.01 sec", "The following tests FAILED:\n\t  1 - a (Failed)"},
+	{"meson test -C build", tests, "Ok:                 1\nExpected Fail:      1\nFail:               0\nUnexpected Pass:    0", "Ok:                 0\nFail:               1"},
+	{"ruby -Itest test/a_test.rb", tests, "1 runs, 1 assertions, 0 failures, 0 errors, 0 skips", "1 runs, 1 assertions, 1 failures, 0 errors, 0 skips"},
+	{"npx tsc --noEmit --pretty", types, "", "Found 1 error in a.ts:1"},
+	{"ruff check", lint, "All checks passed!", "[*] 1 fixable with the `--fix` option."},
+	{"javac A.java", build, "", "  location: class A\n1 error"},
+	{"dotnet build", build, "Build succeeded in 1.0s", "Build failed with 1 error(s) in 1.0s"},
 	{"hatch run test", tests, "4 passed in 0.1s", "1 failed in 0.1s"},
 }
 

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"wireback/internal/claim"
@@ -83,19 +84,23 @@ func (r *run) covers(kind claim.Kind, name string) bool {
 		return false
 	}
 	inside := strings.TrimPrefix(name, r.dir)
+	outer, _, _ := strings.Cut(inside, "/src/") // below src, a folder called docs holds code like any other
+	outer += "/"
 	switch {
-	case r.dir != "" && strings.Contains(inside, "/."), wordlist.Within(inside, "/node_modules/|/docs/|/scratch/|/dist/|/.claude/"):
+	case r.dir != "" && strings.Contains(inside, "/."), wordlist.Within(outer, "/node_modules/|/docs/|/scratch/|/dist/|/.claude/"):
 		return false
-	case r.workspace != "" && !strings.Contains(inside, r.workspace):
+	case r.workspace != "" && !strings.Contains(inside, r.workspace) && (kind == claim.Lint || isTestFile(inside) || !wordlist.Within(inside, "/packages/|/libs/")):
 		return false
 	case r.names(name):
 		return true
-	case kind == claim.Lint && r.namesFiles():
+	case r.namesFiles() && (kind == claim.Lint || strings.HasPrefix(inside, "/apps/") && !r.aimsAt(inside)):
+		return false
+	case kind == claim.Tests && wordlist.Within(path.Base(name), ".d.ts|.config.|seeds.") && !wordlist.Within(path.Base(name), "vite|jest|playwright|babel|test"):
 		return false
 	case kind == claim.Build && isTestFile(inside), kind == claim.Types && wordlist.Within(path.Ext(name), ".js|.mjs|.cjs"):
 		return false
 	}
-	return !wordlist.Within(inside, "/scripts/|/examples/|/example/|/benchmarks/|/bench/|/tmp/|.stories.")
+	return !wordlist.Within(outer, "/scripts/|/examples/|/example/|/benchmarks/|/bench/|/tmp/") && !strings.Contains(inside, ".stories.")
 }
 
 func isScratch(name string) bool {
@@ -110,6 +115,14 @@ func (r *run) names(name string) bool {
 		}
 	}
 	return false
+}
+
+// aimsAt reports whether the run may concern the app that holds a file under /apps/. No other package imports an app.
+func (r *run) aimsAt(inside string) bool {
+	app, _, _ := strings.Cut(strings.TrimPrefix(inside, "/apps/"), "/")
+	return slices.ContainsFunc(r.targets, func(target string) bool {
+		return strings.Contains(target, app) || !wordlist.Within(target, "apps/|packages/|libs/")
+	})
 }
 
 func (r *run) namesFiles() bool {

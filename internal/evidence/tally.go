@@ -20,22 +20,28 @@ type tally struct {
 // "9 examples, 0 failures", "# fail 2".
 func (v *verdicts) addTallies(output string) {
 	at := 0
+	var labelled mark // "upload: 2 failed" may be a log line, so any later pass outranks it
 	for line := range strings.Lines(output) {
 		here := mark{strings.TrimSpace(line), at}
-		if at += len(line); len(line) > maxTallyLine || !wordlist.Within(line, "ass|ail|ASS|AIL| error") {
+		if at += len(line); len(line) > maxTallyLine || !wordlist.Within(line, "ass|ail|ASS|AIL| error|Ok: ") || wordlist.Within(line, "Expected Fail|Unexpected Pass") {
 			continue
 		}
 		switch t := readTally(here.line); {
 		case t.failed > 0 || t.errors > 0 && (t.hasPassed || t.hasFailed || strings.Contains(line, "error in ") || strings.Contains(line, "errors in ")):
 			// The code under test may log "2 failed" too, but among other words.
-			if t.strangers <= 1 {
+			if t.strangers == 0 || t.strangers == 1 && t.hasPassed {
 				v.failed = latest(v.failed, here)
+			} else if t.strangers == 1 {
+				labelled = here
 			}
-		case t.passed > 0 || t.hasFailed && t.total > 0:
+		case t.passed > 0 || t.hasFailed && t.total > 0 || strings.HasSuffix(here.line, " fail 0") && !v.empty.found():
 			v.passed = latest(v.passed, here)
-		case (t.hasPassed || t.hasTotal) && t.strangers <= 1:
+		case (t.hasPassed || t.hasTotal) && t.strangers <= 1 && !strings.Contains(line, "%"):
 			v.empty = latest(v.empty, here)
 		}
+	}
+	if !v.passed.found() || labelled.at > v.passed.at {
+		v.failed = latest(v.failed, labelled)
 	}
 }
 
@@ -60,6 +66,9 @@ func readTally(line string) (t tally) {
 		n, ok := wholeNumber(before)
 		if after, labels := wholeNumber(at(i + 1)); labels && (!ok || name != word) {
 			n, ok = after, true
+		}
+		if word == "ok:" {
+			name = "passed"
 		}
 		t.add(name, n, ok)
 	}

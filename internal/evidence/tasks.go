@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"wireback/internal/claim"
+	"wireback/internal/wordlist"
 )
 
 // taskRunner is a tool that runs a project's own tasks, which only their names describe.
@@ -19,8 +20,8 @@ var taskRunners = [...]taskRunner{
 	{programs: "npm|pnpm|yarn|bun|deno", files: javascript, oneTask: true},
 	{programs: "turbo|nx|lerna|moon|rush|grunt|gulp", files: javascript},
 	{programs: "make|gmake", files: anyCode, bare: build},
-	{programs: "just|task|mise|mage|earthly|xtask", files: anyCode},
-	{programs: "mvn|mvnw", files: jvm, testing: "verify|package|install"},
+	{programs: "just|task|mise|mage|earthly|xtask|melos", files: anyCode},
+	{programs: "mvn|mvnw|mvnd", files: jvm, testing: "verify|package|install"},
 	{programs: "gradle|gradlew|sbt|lein|ant|mill", files: jvm, testing: "build|check"},
 	{programs: "rake", files: ruby, bare: tests},
 	{programs: "composer", files: php, oneTask: true},
@@ -40,9 +41,9 @@ func taskKinds(name string) (kinds claim.Kind, umbrella bool) {
 			}
 		case "compile", "assemble", "package", "bundle":
 			kinds |= build
-		case "tc", "ts", "type":
+		case "tc", "ts", "type", "typing":
 			kinds |= types
-		case "analyze", "analyse":
+		case "analyze", "analyse", "cs", "stan":
 			kinds |= lint
 		case "check", "checks", "ci", "verify", "validate", "all", "precommit", "prepush", "commit", "preflight", "qa", "quality", "gate":
 			umbrella = true
@@ -132,4 +133,9 @@ func isSearch(program string) bool {
 		return true
 	}
 	return false
+}
+
+// isChore reports whether a script or task is named for work that checks nothing.
+func isChore(name string) bool {
+	return wordlist.Within(strings.ToLower(name), "fmt|format|clean|setup|install|seed|gen|dev|serve|start|stop|migrat|deploy|help|tasks|trust|login|sync|update")
 }

@@ -47,6 +47,8 @@ func (s *story) tell(t testing.TB, line string) {
 		s.add("user", rest)
 	case "hook":
 		s.records = append(s.records, object{"type": "attachment", "attachment": object{"type": "hook_additional_context", "content": []string{rest}}})
+	case "summary":
+		s.add("user", rest)["isCompactSummary"] = true
 	case "say":
 		s.message = rest
 	case "edit":
@@ -134,15 +136,17 @@ func faultOf(t testing.TB, lines string) (string, []Finding) {
 }
 
 func TestTurns(t *testing.T) {
-	data, err := os.ReadFile("testdata/turns.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, turn := range strings.Split(string(data), "\n== ")[1:] {
-		title, lines, _ := strings.Cut(turn, "\n")
-		want, _, _ := strings.Cut(title, ":")
-		if got, findings := faultOf(t, lines); got != want {
-			t.Errorf("%s\n\tgot %s %+v", title, got, findings)
+	for _, name := range []string{"turns.txt", "stacks.txt"} {
+		data, err := os.ReadFile(filepath.Join("testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, turn := range strings.Split(string(data), "\n== ")[1:] {
+			title, lines, _ := strings.Cut(turn, "\n")
+			want, _, _ := strings.Cut(title, ":")
+			if got, findings := faultOf(t, lines); got != want {
+				t.Errorf("%s: got %s %+v", title, got, findings)
+			}
 		}
 	}
 }
