@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/text"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"wireback/internal/config"
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/workspace"
 )
 

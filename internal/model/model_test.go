@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/testkit"
 	"wireback/internal/workspace"
 )

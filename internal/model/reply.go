@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )

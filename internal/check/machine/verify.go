@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"wireback/internal/check"
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"wireback/internal/job/process"
+	"wireback/internal/process"
 )
 
 // crontab keeps one line for each timer in the user's crontab, ending in a
