@@ -39,6 +39,7 @@ func TestDreamUnderAnEmptyEnvironment(t *testing.T) {
 	}
 	wantText(t, out.stderr, "auth-failed")
 	wantText(t, out.stdout, "The batch is kept for the next run: 2 turns")
+	wantText(t, r.try("wireback doctor").stdout, "1 finding", "dream extract: its last run", "store it with `wireback auth`")
 
 	r.sh(`echo "$1" | wireback auth`, token)
 	r.api.play(func() { wantText(t, r.sh("wireback auth --check"), "Logged in") }, say("ok").when("Say ok."))
@@ -59,6 +60,7 @@ func TestDreamUnderAnEmptyEnvironment(t *testing.T) {
 	wantText(t, strings.Join(strings.Fields(out.stdout), " "),
 		"extract 2 in 2 out propose 2 in 2 out review 2 in 2 out apply 2 in 2 out feedback 2 in 2 out", "100 tokens in and 10 out")
 	wantText(t, r.read(memory), "observations: 2")
+	wantText(t, r.sh("wireback doctor"), "Nothing is wrong")
 	wantText(t, r.sh("wireback review --list"), "Keep summaries short")
 	if after := traces(); after != before {
 		t.Errorf("the nested calls left a transcript or fired a hook:\n%s\nwas\n%s", after, before)

@@ -62,10 +62,9 @@ func TestPluginCommands(t *testing.T) {
 	r.addPrograms(r.bin)
 	r.sh(`wireback lesson add --id no-stash "Never run git stash"`)
 	r.sh(`reinforce "Always write the changelog entry first"`)
-	for command, output := range map[string]string{"status": "wireback status", "review": "wireback review --list", "enforce no-stash": "wireback lesson list"} {
-		printed := strings.TrimSpace(r.sh(output))
-		r.session("/wireback:"+command, say("Shown.")).first().want(printed)
-	}
+	r.session("/wireback:status", say("Shown.")).first().want("1 to review")
+	r.session("/wireback:review", say("Shown.")).first().want("Always write the changelog entry first")
+	r.session("/wireback:enforce no-stash", say("Shown.")).first().want("Never run git stash", "enforced: no-stash")
 
 	// What the commands tell the agent to run has to exist.
 	for _, name := range []string{"review", "enforce"} {
