@@ -9,7 +9,6 @@ linters:
     - bodyclose
     - copyloopvar
     - durationcheck
-    - errname
     - errorlint
     - gocheckcompilerdirectives
     - gochecknoinits # A hook pays for every init on every prompt.
@@ -32,6 +31,10 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    modernize:
+      disable: [stringsbuilder] # It cannot tell a loop of three from a long one.
+    usetesting:
+      os-mkdir-temp: false # The built programs outlive the test that built them.
     nolintlint:
       require-explanation: true
       require-specific: true

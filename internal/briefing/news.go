@@ -142,7 +142,9 @@ func (n *news) jobs() {
 	}
 }
 
-func (n *news) say(format string, args ...any) { n.lines = append(n.lines, fmt.Sprintf(format, args...)) }
+func (n *news) say(format string, args ...any) {
+	n.lines = append(n.lines, fmt.Sprintf(format, args...))
+}
 
 func (n *news) note(err error) { n.failures = errors.Join(n.failures, err) }
 

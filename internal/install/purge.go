@@ -12,7 +12,7 @@ import (
 
 // homeNames matches all that Wireback makes at the top of its home, but for the projects' stores.
 func homeNames() []string {
-	return []string{"backups", "config.toml*", "installed.*", "jobs", "lesson-changes.*", "login.json", "memory", ".gitignore", "format"}
+	return []string{"adopted-hits.lock", "backups", "config.toml*", "installed.*", "jobs", "lesson-changes.*", "login.json", "memory", ".gitignore", "format"}
 }
 
 // Purge deletes Wireback's data. WIREBACK_HOME can name any folder, so it deletes only what

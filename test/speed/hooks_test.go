@@ -28,7 +28,9 @@ func BenchmarkHookPrompt(b *testing.B) {
 			case "ten-years":
 				writeHits(s, 3650)
 			case "after-a-hit":
-				r.before = func() { appendTo(b, filepath.Join(s.Project().Episodic(), time.Now().Format(time.DateOnly)+".md"), "\n") }
+				r.before = func() {
+					appendTo(b, filepath.Join(s.Project().Episodic(), time.Now().Format(time.DateOnly)+".md"), "\n")
+				}
 			}
 			measure(b, r)
 		})

@@ -38,7 +38,9 @@ var buildHelpers sync.Once
 
 func measure(b *testing.B, r run) {
 	bin := testkit.Binaries(b)
-	buildHelpers.Do(func() { testkit.Must(b, testkit.Build(bin, "./test/speed/testdata/empty", "./test/speed/testdata/peak")) })
+	buildHelpers.Do(func() {
+		testkit.Must(b, testkit.Build(bin, "./test/speed/testdata/empty", "./test/speed/testdata/peak"))
+	})
 	command := append([]string{filepath.Join(bin, r.command[0])}, r.command[1:]...)
 	floor, unit := []string{filepath.Join(bin, "empty")}, "x-empty"
 	if r.floor != nil {
