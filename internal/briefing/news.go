@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"wireback/internal/dream"
+	"wireback/internal/enforce"
 	"wireback/internal/episodic"
 	"wireback/internal/health"
 	"wireback/internal/job"
@@ -48,6 +49,7 @@ func openNews(project *workspace.Project, now time.Time) *news {
 func (n *news) compose(lessons *memory.Store, graduated []memory.Lesson) string {
 	n.trend()
 	n.graduations(lessons, graduated)
+	n.relapses(graduated)
 	n.reviews()
 	n.proposals()
 	n.untrusted()
@@ -92,6 +94,21 @@ func (n *news) graduations(lessons *memory.Store, graduated []memory.Lesson) {
 	}
 	if fresh > named {
 		n.say("%d more graduated: `wireback lesson list`", fresh-named)
+	}
+}
+
+// relapses names the standing rules that being told has not been enough for.
+func (n *news) relapses(graduated []memory.Lesson) {
+	standings, err := enforce.Standings(n.project, graduated, n.now)
+	n.note(err)
+	fresh := 0
+	for _, s := range standings {
+		if !s.Slipping() || !n.isNew("relapse", s.ID) {
+			continue
+		}
+		if fresh++; fresh <= named {
+			n.say("%s is a standing rule and still had %s. To make it a check: `%s`", episodic.ID(s.ID), text.Count(s.Relapses, "hit"), s.Command())
+		}
 	}
 }
 
