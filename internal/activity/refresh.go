@@ -69,9 +69,12 @@ func Refresh(p *workspace.Project, transcripts ...string) error {
 	return errors.Join(append(problems, writeCursors(p, cursors))...)
 }
 
-// Count returns the turns of the given transcripts, each once, and stores nothing.
-func Count(transcripts ...string) (entries []Entry, problems error) {
-	index := map[string]int{}
+// Count returns the known turns and those of the given transcripts, each once, and stores nothing.
+func Count(known []Entry, transcripts ...string) (entries []Entry, problems error) {
+	entries, index := slices.Clone(known), map[string]int{}
+	for i, e := range entries {
+		index[e.Key] = i
+	}
 	for _, path := range withSubagents(transcripts) {
 		read, _, err := count(path, 0)
 		problems = errors.Join(problems, err)

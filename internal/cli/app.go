@@ -47,6 +47,9 @@ func (a *app) configuredProject() (*workspace.Project, error) {
 
 func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }
 
+// quiet is the app without its words, for a command that answers in JSON.
+func (a *app) quiet() *app { return &app{stdin: a.stdin, stdout: io.Discard, stderr: a.stderr} }
+
 func (a *app) printJSON(value any) error {
 	encoder := json.NewEncoder(a.stdout)
 	encoder.SetEscapeHTML(false)
@@ -77,6 +80,16 @@ func (a *app) confirm(question string) bool {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// columns is the terminal's width, or 0 if the output is not a terminal.
+func (a *app) columns() int {
+	file, ok := a.stdout.(*os.File)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(file.Fd())) // It fails with 0 on a pipe.
+	return max(width, 0)
 }
 
 func jsonFlag(command *cobra.Command) *bool {

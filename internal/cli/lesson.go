@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wireback/internal/check"
 	"wireback/internal/enforce"
 	"wireback/internal/match"
 	"wireback/internal/memory"
@@ -162,34 +163,58 @@ func lessonRetireCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "retire ID",
 		Short:   "Take a lesson out of use",
-		Long:    "Sets `tier: retired` in its file, which stays where it is. It is no longer\nstrengthened or shown at session start.",
+		Long:    "Sets `tier: retired` in its file, which stays where it is, and switches off its\ncheck. It is no longer strengthened, on the radar, or shown at session start.",
 		Example: "  wireback lesson retire no-stash\n  wireback undo no-stash",
 		Args:    cobra.ExactArgs(1),
 	}
-	global, dryRun := globalFlag(command), dryRunFlag(command)
+	global, dryRun, asJSON := globalFlag(command), dryRunFlag(command), jsonFlag(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		s, l, err := a.openLesson(args[0], *global, *dryRun)
 		if err != nil {
 			return err
 		}
-		id := shownID(l.ID)
-		change, err := s.store.Retire(l.Path)
-		if errors.Is(err, memory.ErrUnchanged) {
-			a.printf("%s is already retired.\n", id)
-			return nil
-		} else if err != nil {
+		if !*asJSON {
+			return a.retire(s, l)
+		}
+		if err := a.quiet().retire(s, l); err != nil {
 			return err
 		}
-		a.printf("%s %s in %s\n%s", did(*dryRun, "Retired", "retire"), id, s.project.Tilde(l.Path), change.Diff())
-		if enforce.StageOf(s.project.Config(), l) == enforce.Enforced {
-			a.printf("Its check still runs. To stop it: wireback enforce %s --mode off\n", id)
+		return a.printJSON(s.lessonJSON(enforce.Standing{Lesson: l, Stage: enforce.Retired}))
+	}
+	return command
+}
+
+// retire takes a lesson and its check out of use, as one change.
+func (a *app) retire(s shelf, l memory.Lesson) error {
+	id, dryRun := shownID(l.ID), s.store.DryRun
+	return s.store.Together(func() error {
+		switch change, err := s.store.Retire(l.Path); {
+		case errors.Is(err, memory.ErrUnchanged):
+			a.printf("%s is already retired.\n", id)
+		case err != nil:
+			return err
+		default:
+			a.printf("%s %s in %s\n%s", did(dryRun, "Retired", "retire"), id, s.project.Tilde(l.Path), change.Diff())
 		}
 		if !s.store.IsGlobal(l.Path) && !strings.HasPrefix(l.Path, s.store.Own) {
 			a.printf("Claude Code can still read the file; to make it forget, ask it to remove that memory.\n")
 		}
+		table, enforced := enforce.CheckOf(s.project.Config(), l)
+		if !enforced || table.Mode == string(check.Off) {
+			return nil
+		}
+		// The team's file is left to git, and so is a check for every project that only shares the id.
+		file := s.project.OwnConfig()
+		if table.Origin.File == s.project.HomeConfig() && s.store.IsGlobal(l.Path) {
+			file = table.Origin.File
+		}
+		table.Mode = string(check.Off)
+		if _, err := enforce.Save(s.project, s.store, l, table, file); err != nil {
+			return fmt.Errorf("its check still runs: %w", err)
+		}
+		a.printf("%s its check, in %s.\n", did(dryRun, "Switched off", "switch off"), s.project.Tilde(file))
 		return nil
-	}
-	return command
+	})
 }
 
 func lessonShareCommand(a *app) *cobra.Command {

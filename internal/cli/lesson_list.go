@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"wireback/internal/config"
 	"wireback/internal/enforce"
@@ -117,16 +116,6 @@ func (a *app) printLessons(s shelf, standings []enforce.Standing) {
 
 func slipping(l enforce.Standing) string {
 	return fmt.Sprintf("%s has graduated and still gets hits (%d). Make it a check: %s", shownID(l.ID), l.Relapses, l.Command())
-}
-
-// columns is the terminal's width, or 0 if the output is not a terminal.
-func (a *app) columns() int {
-	file, ok := a.stdout.(interface{ Fd() uintptr })
-	if !ok {
-		return 0
-	}
-	width, _, _ := term.GetSize(int(file.Fd())) // It fails with 0 on a pipe.
-	return max(width, 0)
 }
 
 func lessonShowCommand(a *app) *cobra.Command {

@@ -2,8 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -28,23 +30,23 @@ from those, in place of the project's own; they are not stored.`,
   wireback report --json | jq .overall`,
 	}
 	out := command.Flags().String("out", "", "write the page to `FILE`, or to standard output for -")
-	asJSON := jsonFlag(command)
+	asJSON, dryRun := jsonFlag(command), dryRunFlag(command)
 	command.RunE = func(_ *cobra.Command, paths []string) error {
 		if *asJSON && *out == "-" {
 			return errors.New("--json and --out - both want standard output; give one of them")
 		}
-		return a.report(paths, *out, *asJSON)
+		return a.report(paths, *out, *asJSON, *dryRun)
 	}
 	return command
 }
 
-func (a *app) report(paths []string, out string, asJSON bool) error {
+func (a *app) report(paths []string, out string, asJSON, dryRun bool) error {
 	project, err := a.project()
 	if err != nil {
 		return err
 	}
 	now := time.Now()
-	past, err := reportHistory(project, paths, now)
+	past, err := reportHistory(project, paths, dryRun, now)
 	if err != nil {
 		return err
 	}
@@ -56,22 +58,30 @@ func (a *app) report(paths []string, out string, asJSON bool) error {
 	if out == "-" {
 		return r.WriteHTML(a.stdout)
 	}
-	if out != "" || !asJSON {
-		if out, err = savePage(project, r, out); err != nil {
+	wanted := out != "" || !asJSON
+	if out = cmp.Or(out, project.Path("report.html")); wanted && !dryRun {
+		if err := savePage(project, r, out); err != nil {
 			return err
 		}
 	}
 	if asJSON {
 		return a.printJSON(r)
 	}
-	a.printf("%s in %s. Hits per turn: %s.\nWrote %s\n", text.Count(r.Hits, "hit"), text.Count(r.Turns, "turn"), report.Change(r.Overall), out)
+	a.printf("%s in %s. Hits per turn: %s.\n", text.Count(r.Hits, "hit"), text.Count(r.Turns, "turn"), report.Change(r.Overall))
+	a.printf("%s %s\n", did(dryRun, "Wrote", "write"), out)
 	return nil
 }
 
-func reportHistory(project *workspace.Project, paths []string, now time.Time) (report.History, error) {
+func reportHistory(project *workspace.Project, paths []string, dryRun bool, now time.Time) (report.History, error) {
 	if len(paths) == 0 {
 		sessions, err := history.Of(project, time.Time{})
-		past := report.Load(project, sessions, now)
+		var past report.History
+		if dryRun {
+			past = report.Load(project, nil, now)
+			past.AddTurnsFrom(sessions)
+		} else {
+			past = report.Load(project, sessions, now)
+		}
 		past.Problems = report.AddProblems(past.Problems, err)
 		return past, nil
 	}
@@ -83,21 +93,20 @@ func reportHistory(project *workspace.Project, paths []string, now time.Time) (r
 		return report.History{}, fmt.Errorf("%w; to name the page's file, use --out", err)
 	}
 	past := report.Load(project, nil, now)
-	past.TakeTurnsFrom(sessions)
+	past.Activity = nil
+	past.AddTurnsFrom(sessions)
 	return past, nil
 }
 
-// savePage writes the page to path or, if that is empty, to the store, and says where.
-func savePage(project *workspace.Project, r report.Report, path string) (string, error) {
+func savePage(project *workspace.Project, r report.Report, path string) error {
 	var page bytes.Buffer
 	if err := r.WriteHTML(&page); err != nil {
-		return "", err
+		return err
 	}
-	if path == "" {
-		path = project.Path("report.html")
+	if filepath.Dir(path) == project.Store {
 		if err := project.Prepare(); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return path, safefile.Write(path, page.Bytes())
+	return safefile.Write(path, page.Bytes())
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -52,15 +53,14 @@ Without a terminal it lists the queue, and the flags give the answers.`,
 	flags.StringVar(&approval.Name, "id", "", "the new lesson's `ID` (default: made from its text)")
 	flags.BoolVar(&approval.Graduate, "graduated", false, "approve as a standing rule at once")
 	flags.BoolVar(&approval.Global, "global", false, "approve for every project")
-	flags.BoolVar(&approval.Replace, "replace", false, "approve, and retire the lesson that it contradicts")
+	replace := flags.Bool("replace", false, "approve, and retire the lesson that it contradicts")
 	for _, answer := range []string{"approve", "merge", "reject", "forget"} {
 		command.MarkFlagsMutuallyExclusive(answer, "list")
-		command.MarkFlagsMutuallyExclusive(answer, "json")
 	}
 
 	command.RunE = func(*cobra.Command, []string) error {
 		switch {
-		case len(*approve) == 0 && approval != learn.Approval{}:
+		case len(*approve) == 0 && (approval != learn.Approval{} || *replace):
 			return errors.New("--text, --id, --graduated, --global and --replace go with --approve")
 		case len(*approve) > 1 && approval.Text+approval.Name != "":
 			return errors.New("--text and --id are for one entry; approve each in a command of its own")
@@ -75,23 +75,35 @@ Without a terminal it lists the queue, and the flags give the answers.`,
 		if len(*approve)+len(*merge)+len(*reject)+len(*forget) == 0 {
 			return r.show(*all, *asJSON, !*list && !*asJSON && isTerminal(a.stdin))
 		}
-		defer r.footing()
-		return errors.Join(
-			eachID(*approve, func(id string) error { return r.approve(id, approval) }),
-			eachID(*merge, func(id string) error { return r.merge(id, *into) }),
-			eachID(*reject, r.reject),
-			eachID(*forget, r.forget),
-		)
+		if *asJSON {
+			r.app = a.quiet()
+		}
+		answers := []reviewAnswer{}
+		answerEach := func(ids []string, word string, answer func(id string) (lesson string, err error)) {
+			for _, id := range ids {
+				lesson, failure := answer(id)
+				if err = errors.Join(err, failure); failure == nil {
+					answers = append(answers, reviewAnswer{id, word, lesson})
+				}
+			}
+		}
+		answerEach(*approve, "approved", func(id string) (string, error) { return r.approve(id, approval, *replace) })
+		answerEach(*merge, "merged", func(id string) (string, error) { return r.merge(id, *into) })
+		answerEach(*reject, "rejected", func(id string) (string, error) { return "", r.reject(id) })
+		answerEach(*forget, "forgotten", func(id string) (string, error) { return "", r.forget(id) })
+		if r.footing(); *asJSON {
+			return errors.Join(err, a.printJSON(answers))
+		}
+		return err
 	}
 	return command
 }
 
-func eachID(ids []string, answer func(id string) error) error {
-	var failures []error
-	for _, id := range ids {
-		failures = append(failures, answer(id))
-	}
-	return errors.Join(failures...)
+// A reviewAnswer is what became of one entry. File is the lesson that it now counts for.
+type reviewAnswer struct {
+	ID     string `json:"id"`
+	Answer string `json:"answer"`
+	File   string `json:"file,omitempty"`
 }
 
 func (r reviewer) footing() {
@@ -151,37 +163,50 @@ func (r reviewer) printEntries(entries []*queue.Entry) error {
 	return r.printJSON(all)
 }
 
-func (r reviewer) approve(id string, approval learn.Approval) error {
-	lesson, err := r.learner.Approve(id, approval)
-	if err != nil {
-		return err
+// approve returns the file of the new lesson. With replace it retires the closest one, in the same change.
+func (r reviewer) approve(id string, approval learn.Approval, replace bool) (file string, err error) {
+	var replaced memory.Lesson
+	if replace {
+		if replaced, err = r.learner.Closest(id); err != nil {
+			return "", fmt.Errorf("there is nothing to replace: %w", err)
+		}
 	}
-	r.printf("Approved as %s: %s\n", lesson.ID, lesson.Gloss())
-	if lesson.Graduated() {
-		r.printf("The agent is shown it at the start of every session.\n")
-	} else {
-		r.printf("It is on the radar while it recurs, and graduates if it keeps recurring.\n")
-	}
-	if approval.Replace {
-		r.printf("The lesson that it replaces is retired.\n")
-	}
-	return nil
+	err = r.learner.Lessons().Together(func() error {
+		lesson, err := r.learner.Approve(id, approval)
+		if err != nil {
+			return err
+		}
+		file = lesson.Path
+		r.printf("%s as %s: %s\n", did(r.dryRun, "Approved", "approve"), lesson.ID, lesson.Gloss())
+		if lesson.Graduated() {
+			r.printf("The agent is shown it at the start of every session.\n")
+		} else {
+			r.printf("It is on the radar while it recurs, and graduates if it keeps recurring.\n")
+		}
+		if !replace {
+			return nil
+		}
+		return r.retire(shelf{project: r.project, store: r.learner.Lessons()}, replaced)
+	})
+	return file, err
 }
 
-func (r reviewer) merge(id, into string) error {
+// merge returns the file of the lesson.
+func (r reviewer) merge(id, into string) (file string, err error) {
 	report, err := r.learner.Merge(id, into)
 	if err != nil {
-		return err
+		return "", err
 	}
 	counts, stage := report.Counts(), ""
 	if counts["graduated"] > 0 {
 		stage = ", and graduates"
 	}
 	if len(report.Outcomes) > 0 {
-		r.printHanging("Merged into ", r.lessonLine(report.Outcomes[0].File))
+		file = report.Outcomes[0].File
+		r.printHanging(did(r.dryRun, "Merged", "merge")+" into ", r.lessonLine(file))
 	}
 	r.printf("The lesson gains %s%s.\n", text.Count(counts["reinforced"], "observation"), stage)
-	return nil
+	return file, nil
 }
 
 func (r reviewer) reject(id string) error {

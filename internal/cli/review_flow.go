@@ -123,7 +123,7 @@ func (r reviewer) askAbout(e *queue.Entry) (answered bool, err error) {
 	}
 	switch key {
 	case 'a', 'g', 'o':
-		err = r.approve(e.ID, learn.Approval{Text: e.Text, Graduate: key == 'g', Replace: key == 'o'})
+		_, err = r.approve(e.ID, learn.Approval{Text: e.Text, Graduate: key == 'g'}, key == 'o')
 	case 'e':
 		if edited := r.readLine("  Lesson: ", e.Text); edited != "" {
 			e.Text = edited
@@ -135,7 +135,7 @@ func (r reviewer) askAbout(e *queue.Entry) (answered bool, err error) {
 		if into == "" {
 			return false, nil
 		}
-		err = r.merge(e.ID, into)
+		_, err = r.merge(e.ID, into)
 	case 'r':
 		err = r.reject(e.ID)
 	case 'q':
@@ -196,10 +196,8 @@ func (r reviewer) readLine(prompt, initial string) (line string) {
 			io.Reader
 			io.Writer
 		}{io.MultiReader(strings.NewReader(text.Line(initial, lineLimit)), keyByKey{r.stdin}), r.stdout}, prompt)
-		if file, ok := r.stdout.(*os.File); ok {
-			if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-				_ = editor.SetSize(width, height) // It only redraws, and nothing is drawn yet.
-			}
+		if width := r.columns(); width > 0 {
+			_ = editor.SetSize(width, 1) // It only redraws, and nothing is drawn yet.
 		}
 		var err error
 		if line, err = editor.ReadLine(); err != nil {

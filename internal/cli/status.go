@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"wireback/internal/history"
 	"wireback/internal/status"
@@ -106,11 +106,4 @@ func (a *app) printStyled(styled string) error {
 	return err
 }
 
-func (a *app) statusWidth() int {
-	if file, ok := a.stdout.(*os.File); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			return min(width, maxStatusWidth)
-		}
-	}
-	return statusWidth
-}
+func (a *app) statusWidth() int { return min(cmp.Or(a.columns(), statusWidth), maxStatusWidth) }

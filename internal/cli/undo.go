@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -27,9 +28,13 @@ retired, since no memory file is ever deleted.`,
 			return err
 		}
 		var only memory.Lesson
+		var unknown error
 		if len(args) == 1 {
-			if only, err = enforce.Subject(s.project, s.lessons, args[0]); err != nil {
-				return err
+			// The log also knows the lessons that `reinforce --memory` changed, which are on no shelf.
+			if only, unknown = enforce.Subject(s.project, s.lessons, args[0]); errors.Is(unknown, memory.ErrNoLesson) {
+				only = memory.Lesson{ID: args[0]}
+			} else if unknown != nil {
+				return unknown
 			}
 		}
 		checkKept := false
@@ -40,21 +45,31 @@ retired, since no memory file is ever deleted.`,
 			}
 			return err
 		})
+		if errors.Is(err, memory.ErrNothingToUndo) && unknown != nil {
+			return unknown
+		}
 		if *asJSON && err == nil {
 			return a.printJSON(undone)
 		}
 		for _, c := range undone {
 			a.printUndone(s, c, checkKept, *dryRun)
 		}
+		if err == nil && only.Graduated() && undone[0].Kind == memory.Reinforced && !slices.ContainsFunc(undone, graduates) {
+			a.printf("It is still a standing rule. Undo again to go further back, or: wireback lesson retire %s\n", shownID(only.ID))
+		}
 		return err
 	}
 	return command
 }
 
+func graduates(c memory.Change) bool { return c.Graduated }
+
 func (a *app) printUndone(s shelf, c memory.Change, checkKept, dryRun bool) {
 	what := string(c.Kind)
 	if c.Graduated && c.Kind == memory.Reinforced {
 		what += " and graduated"
+	} else if c.Kind == memory.Enforced && c.Check.From != "" {
+		what = "given another check"
 	}
 	a.printf("%s: %s was %s on %s\n", did(dryRun, "Undid", "undo"), shownID(c.Lesson), what, c.Time.Local().Format("2006-01-02 15:04"))
 	switch {

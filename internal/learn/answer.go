@@ -17,37 +17,38 @@ type Approval struct {
 	Text, Name string
 	// Global saves it for every project, and Graduate as a standing rule from the start.
 	Global, Graduate bool
-	// Replace retires the lesson that the entry is close to or contradicts.
-	Replace bool
 }
 
 // Approve makes a lesson of a pending entry. The times that it was said count as its observations and hits.
 func (l *Learner) Approve(id string, a Approval) (lesson memory.Lesson, err error) {
-	_, err = l.answer(id, func(e *queue.Entry, report *Report) error {
-		if a.Replace && e.Lesson == "" {
-			return fmt.Errorf("%s is close to no lesson, so there is none to replace", id)
-		}
-		l.loadLessons(report)
+	_, err = l.answer(id, func(e *queue.Entry, _ *Report) error {
 		draft := memory.Draft{ID: a.Name, Text: cmp.Or(a.Text, e.Text), Global: a.Global, Graduated: a.Graduate, Observations: e.Sessions()}
 		if n := len(e.Sightings); n > 0 {
 			draft.Seen, draft.Session = e.Sightings[0].At, e.Sightings[n-1].Session
 		}
-		changes, err := l.state.store.Create(draft)
+		changes, err := l.Lessons().Create(draft)
 		if err != nil {
 			return err
 		}
-		lesson, l.state.index = changes[0].After, nil
+		lesson, l.state.match = changes[0].After, nil
 		for _, s := range e.Sightings {
 			l.hit(lesson, Kind(s.Signal), occasion{At: s.At, Session: s.Session, Event: s.Event})
 		}
-		replaced := e.Lesson
 		e.Answer(queue.Accepted, lesson.Path)
-		if a.Replace {
-			if _, err := l.state.store.Retire(replaced); !memory.Declined(err) {
-				return err
-			}
-		}
 		return nil
+	})
+	return lesson, err
+}
+
+// Closest returns the lesson that a pending entry is close to or contradicts.
+func (l *Learner) Closest(id string) (lesson memory.Lesson, err error) {
+	_, err = l.answer(id, func(e *queue.Entry, report *Report) error {
+		if e.Lesson == "" {
+			return fmt.Errorf("%s is close to no lesson", id)
+		}
+		l.loadLessons(report)
+		lesson, err = memory.Find(slices.Concat(l.state.lessons, l.state.retired), e.Lesson)
+		return err
 	})
 	return lesson, err
 }
@@ -140,7 +141,7 @@ func (l *Learner) answer(id string, work func(*queue.Entry, *Report) error) (Rep
 		case e.State != queue.Pending:
 			return fmt.Errorf("%s has been %s already", id, e.State)
 		default:
-			return work(e, &report)
+			return l.Lessons().Together(func() error { return work(e, &report) })
 		}
 	})
 	return report, err

@@ -19,6 +19,7 @@ import (
 	"wireback/internal/memory"
 	"wireback/internal/queue"
 	"wireback/internal/safefile"
+	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
 
@@ -30,6 +31,8 @@ type Options struct {
 	Memory []string
 	// Now is the time of the run, if not the present.
 	Now time.Time
+	// Session stands in for the session of records that name none. The default is the name of their file.
+	Session string
 	// Begin is called before a run over transcripts first changes a lesson, the queue or the hits.
 	Begin func() error
 }
@@ -39,10 +42,14 @@ type Learner struct {
 	project *workspace.Project
 	dir     string
 	dryRun  bool
-	memory  []string
 	now     time.Time
+	folders []string
 	begin   func() error
+	session string
+	// mask makes a sentence fit to be stored and shown.
+	mask func(string) string
 
+	store *memory.Store
 	state *state
 }
 
@@ -51,17 +58,17 @@ type Learner struct {
 type state struct {
 	clock         clock
 	seen, repeats ledger
+	topics        map[string]*topicRecord
 	stumbles      *stumbleFile
 	hits          []episodic.Hit
 
 	queue   *queue.Queue
 	entries *entryIndex
-	written *writtenRules
+	written func(sentence string) *queue.Written
 
-	store   *memory.Store
-	lessons []memory.Lesson // those in use, by position in the index
+	lessons []memory.Lesson // those in use, by position in a result of match
 	retired []memory.Lesson
-	index   *match.Index
+	match   func(sentence string) match.Result
 }
 
 // Report says what a run did or, in a dry run, would do.
@@ -123,7 +130,8 @@ func Open(project *workspace.Project, options Options) *Learner {
 	}
 	return &Learner{
 		project: project, dir: project.Path("learn"),
-		dryRun: options.DryRun, memory: options.Memory, now: options.Now, begin: options.Begin,
+		dryRun: options.DryRun, folders: options.Memory, now: options.Now, begin: options.Begin, session: options.Session,
+		mask: remembering(func(sentence string) string { return text.Line(sentence, maxInsight) }),
 	}
 }
 
@@ -173,7 +181,10 @@ func (l *Learner) update(report *Report, work func() error) error {
 		if err != nil {
 			return err
 		}
-		l.state = &state{clock: clock, seen: ledger{path: filepath.Join(l.dir, "seen")}, repeats: ledger{path: filepath.Join(l.dir, "repeats")}}
+		l.state = &state{
+			clock: clock, topics: map[string]*topicRecord{},
+			seen: ledger{path: filepath.Join(l.dir, "seen")}, repeats: ledger{path: filepath.Join(l.dir, "repeats")},
+		}
 	}
 	return errors.Join(work(), l.save(report))
 }
@@ -222,19 +233,24 @@ func (l *Learner) loadQueue(report *Report) error {
 	return nil
 }
 
-func (l *Learner) loadLessons(report *Report) {
-	s := l.state
-	if s.index != nil {
-		return
-	}
-	if s.store == nil {
-		s.store = memory.Open(l.project)
-		s.store.DryRun, s.store.Now = l.dryRun, func() time.Time { return l.now }
-		if l.memory != nil {
-			s.store.Dirs = l.memory
+// Lessons is the store through which the learner changes lessons.
+func (l *Learner) Lessons() *memory.Store {
+	if l.store == nil {
+		l.store = memory.Open(l.project)
+		l.store.DryRun, l.store.Now = l.dryRun, func() time.Time { return l.now }
+		if l.folders != nil {
+			l.store.Dirs = l.folders
 		}
 	}
-	all, err := s.store.Load()
+	return l.store
+}
+
+func (l *Learner) loadLessons(report *Report) {
+	s := l.state
+	if s.match != nil {
+		return
+	}
+	all, err := l.Lessons().Load()
 	report.problem(l.project.Config().Err())
 	report.problem(err)
 	s.lessons, s.retired = nil, nil
@@ -245,5 +261,5 @@ func (l *Learner) loadLessons(report *Report) {
 			s.lessons = append(s.lessons, lesson)
 		}
 	}
-	s.index = match.New(match.Lessons(s.lessons))
+	s.match = remembering(match.New(match.Lessons(s.lessons)).Match)
 }

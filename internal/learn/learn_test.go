@@ -75,13 +75,16 @@ func TestReadingInPiecesFindsTheSame(t *testing.T) {
 			}
 		}
 		slices.Sort(cuts)
+		limit := rapid.Int64Range(1, int64(2*len(whole))).Draw(rt, "bytes in a part")
 		var b findings
 		var at cursor
 		for _, cut := range append(cuts, len(whole)) {
 			file, err := transcript.Open(f.Write("s.jsonl", whole[:cut]))
 			testkit.Must(t, err)
 			s := scanner{findings: b, cursor: at}
-			at = s.scan(file)
+			for more := true; more; s.cursor = at {
+				at, more = s.scan(file, limit)
+			}
 			b = s.findings
 			testkit.Must(t, file.Close())
 		}
@@ -137,6 +140,16 @@ func TestAReplacedTranscriptIsReadFromItsStart(t *testing.T) {
 	f := newFixture(t)
 	f.read(f.Write("t.jsonl", f.session("a").Prompt("no, use pnpm").String()))
 	f.read(f.Write("t.jsonl", f.session("b").Prompt("no, use pnpm").Say(strings.Repeat("Longer. ", 50)).String()))
+	f.wantObservations(3)
+}
+
+func TestRecordsWithoutIDsTakeTheHooksSession(t *testing.T) {
+	f := newFixture(t)
+	for _, session := range []string{"a", "b", "b"} {
+		path := f.Write(filepath.Join(t.TempDir(), "t.jsonl"), `{"type":"user","message":{"content":"no, use pnpm"}}`+"\n")
+		_, err := Open(f.Project(), Options{Session: session}).Transcripts(path)
+		testkit.Must(t, err)
+	}
 	f.wantObservations(3)
 }
 

@@ -3,19 +3,11 @@ package learn
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"wireback/internal/safefile"
 	"wireback/internal/text"
-)
-
-const (
-	// repeatSessions is in how many sessions an instruction must be typed to be a signal.
-	repeatSessions = 3
-	// repeatLife is how long the hash of an instruction is kept.
-	repeatLife = 90 * 24 * time.Hour
 )
 
 // A ledger is a file of lines that each begin with a hash. It is searched as bytes and only
@@ -112,39 +104,3 @@ func (l *Learner) seen(event, what string) bool {
 func (l *Learner) markSeen(event, what string) {
 	l.state.seen.add(text.Key(event, what), l.state.clock.day())
 }
-
-// recurs notes an instruction, and reports whether it is a repeat: its session is the third or a
-// later one to have it, and has it for the first time. It then fills in the earlier occasions.
-func (l *Learner) recurs(s *Signal) bool {
-	this, words := occasion{At: s.At, Session: oneField(s.Session), Event: oneField(s.Event)}, text.Key(folded(s.Gist))
-	var firsts []occasion // of each session
-	note := func(o occasion) {
-		if !slices.ContainsFunc(firsts, func(f occasion) bool { return f.Session == o.Session }) {
-			firsts = append(firsts, o)
-		}
-	}
-	known := false
-	for _, line := range l.state.repeats.find(s.topic) {
-		fields := strings.Fields(line)
-		if len(fields) != 5 {
-			continue
-		}
-		at, _ := time.Parse(time.RFC3339, fields[3]) // A time that was damaged is only shown as none.
-		note(occasion{At: at, Session: fields[1], Event: fields[2]})
-		if fields[2] == this.Event {
-			known = true
-		} else if fields[0] == words {
-			s.core = "" // The details came back too, so they belong to the lesson.
-		}
-	}
-	if !known {
-		l.state.repeats.add(s.topic, words, this.Session, this.Event, s.At.UTC().Format(time.RFC3339), l.state.clock.day())
-		note(this)
-	}
-	place := slices.IndexFunc(firsts, func(f occasion) bool { return f.Event == this.Event })
-	s.earlier = firsts[:max(place, 0)]
-	return place >= repeatSessions-1
-}
-
-// oneField keeps an id from another program from breaking a line of a ledger.
-func oneField(id string) string { return strings.Join(strings.Fields(id), "_") }

@@ -14,15 +14,13 @@ import (
 	"wireback/internal/text"
 )
 
-const idLength = 6
-
 // place masks a signal and sends it to its lesson or to the queue. A signal that fails is not marked as
 // seen, so the next run tries it again.
 func (l *Learner) place(s Signal, report *Report) error {
 	if err := l.state.seen.load(); err != nil {
 		return err
 	}
-	if s = s.masked(); s.Event != "" && l.seen(s.Event, s.Gist) {
+	if s = s.masked(l.mask); s.Event != "" && l.seen(s.Event, s.Gist) {
 		return nil
 	}
 	if s.At.IsZero() {
@@ -54,7 +52,7 @@ func (l *Learner) route(s Signal, o *Outcome, report *Report) error {
 		return l.credit(lesson, s, o)
 	}
 
-	result := l.state.index.Match(s.Gist)
+	result := l.state.match(s.Gist)
 	o.Reason = result.Reason
 	for _, i := range result.Shortlist {
 		o.Shortlist = append(o.Shortlist, l.state.lessons[i].Path)
@@ -75,7 +73,7 @@ func (l *Learner) route(s Signal, o *Outcome, report *Report) error {
 // credit counts a signal for a lesson: one observation a session, and a hit each time.
 func (l *Learner) credit(lesson memory.Lesson, s Signal, o *Outcome) error {
 	o.Action, o.File = Reinforce, lesson.Path
-	change, err := l.state.store.Reinforce(lesson.Path, memory.Observation{Session: s.Session, Event: s.Event, Seen: s.At})
+	change, err := l.Lessons().Reinforce(lesson.Path, memory.Observation{Session: s.Session, Event: s.Event, Seen: s.At})
 	switch {
 	case err == nil:
 		o.Edits, o.Graduated = change.Edits, change.Graduated
@@ -129,14 +127,14 @@ func (l *Learner) enqueue(s Signal, relation queue.Relation, o *Outcome, report 
 		e.Text = s.wording()
 	}
 	e.Directive, e.Stated = e.Directive || s.Directive, e.Stated || s.Stated
-	e.Topic, e.Noted = cmp.Or(e.Topic, s.topic), l.state.clock.latest
+	e.Noted = l.state.clock.latest
 	if !e.Judged {
 		e.Relation, e.Lesson, e.Shortlist = relation, o.File, o.Shortlist
 	}
 	if l.state.written == nil {
-		l.state.written = readWritten(l.project.Worktree, l.project.Claude)
+		l.state.written = remembering(readWritten(l.project.Worktree, l.project.Claude).saying)
 	}
-	if e.Written = l.state.written.saying(e.Text); e.Written != nil {
+	if e.Written = l.state.written(e.Text); e.Written != nil {
 		o.Reason = fmt.Sprintf("%s:%d says so already, and it is not holding", l.project.Tilde(e.Written.File), e.Written.Line)
 	}
 	for _, before := range s.earlier {
@@ -160,12 +158,16 @@ func clearer(s Signal, e *queue.Entry) bool {
 type entryIndex struct {
 	index   *match.Index
 	entries []*queue.Entry // by position in the index
-	exact   map[string]*queue.Entry
+	// byWords and byTopic spare a match for what has been placed before.
+	byWords, byTopic map[string]*queue.Entry
 }
 
 func (x *entryIndex) add(e *queue.Entry) {
 	x.index.Add(match.Doc{Summary: e.Text})
-	x.entries, x.exact[folded(e.Text)] = append(x.entries, e), e
+	x.entries, x.byWords[folded(e.Text)] = append(x.entries, e), e
+	if e.Topic != "" {
+		x.byTopic[e.Topic] = e
+	}
 }
 
 // folded is the same for sentences that differ only in case and in the final mark.
@@ -173,30 +175,28 @@ func folded(sentence string) string {
 	return strings.ToLower(strings.TrimRight(text.Cap(sentence, maxText), ".!。！ "))
 }
 
+// entryFor returns the entry that says the same as a signal, adding one to the queue if there is none.
 func (l *Learner) entryFor(s Signal) *queue.Entry {
 	q := l.state.queue
 	if l.state.entries == nil {
-		l.state.entries = &entryIndex{index: match.New(nil), exact: map[string]*queue.Entry{}}
+		l.state.entries = &entryIndex{index: match.New(nil), byWords: map[string]*queue.Entry{}, byTopic: map[string]*queue.Entry{}}
 		for _, e := range q.Entries {
 			l.state.entries.add(e)
 		}
 	}
-	x := l.state.entries
-	if i := slices.IndexFunc(q.Entries, func(e *queue.Entry) bool { return s.topic != "" && e.Topic == s.topic }); i >= 0 {
-		return q.Entries[i]
+	x, words := l.state.entries, folded(s.Gist)
+	e := cmp.Or(x.byTopic[s.topic], x.byWords[words])
+	if e == nil {
+		if result := x.index.Match(s.Gist); result.Verdict == match.Same {
+			e = x.entries[result.Best]
+		} else {
+			e = q.Add(s.wording())
+			x.add(e)
+		}
+		x.byWords[words] = e
 	}
-	if e := x.exact[folded(s.Gist)]; e != nil {
-		return e
+	if e.Topic == "" && s.topic != "" {
+		e.Topic, x.byTopic[s.topic] = s.topic, e
 	}
-	if result := x.index.Match(s.Gist); result.Verdict == match.Same {
-		return x.entries[result.Best]
-	}
-	id := text.Key(folded(s.Gist))
-	for q.Find(id[:idLength]) != nil {
-		id = text.Key(id)
-	}
-	e := &queue.Entry{ID: id[:idLength], State: queue.Pending, Text: s.wording()}
-	q.Entries = append(q.Entries, e)
-	x.add(e)
 	return e
 }

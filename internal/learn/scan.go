@@ -58,6 +58,8 @@ type scanner struct {
 	findings
 	events, prompts int
 	cursor          cursor
+	// session is for records that name none.
+	session string
 
 	talk correction.Conversation
 	// contextAt is where the context of the next prompt begins, or -1: the agent's last words, or an interrupt.
@@ -66,15 +68,18 @@ type scanner struct {
 	open []transcript.Event
 }
 
-// scan reads from the cursor to the end, and returns the new cursor.
-func (s *scanner) scan(file *transcript.File) cursor {
+// scan reads about limit bytes from the cursor on, and returns the new cursor and whether more is left.
+func (s *scanner) scan(file *transcript.File, limit int64) (c cursor, more bool) {
 	s.talk.Started, s.contextAt = s.cursor.Started, -1
 	for e := range file.Forward(s.cursor.Resume) {
+		if more = e.Start >= s.cursor.End+limit; more {
+			break
+		}
 		if s.events++; !e.Sidechain {
 			s.step(&e)
 		}
 	}
-	c := s.cursor
+	c = s.cursor
 	c.End, c.Resume, c.Started = file.Consumed(), file.Consumed(), s.talk.Started
 	if s.contextAt >= 0 {
 		c.Resume = s.contextAt
@@ -83,7 +88,7 @@ func (s *scanner) scan(file *transcript.File) cursor {
 		c.Resume = min(c.Resume, s.open[0].Start)
 	}
 	s.talk, s.open = correction.Conversation{}, nil // Events hold on to the blocks that they were read from.
-	return c
+	return c, more
 }
 
 func (s *scanner) step(e *transcript.Event) {
@@ -150,6 +155,6 @@ func (s *scanner) result(e *transcript.Event) {
 }
 
 func (s *scanner) occasion(e *transcript.Event) occasion {
-	session := cmp.Or(e.Session, strings.TrimSuffix(filepath.Base(s.cursor.Transcript), ".jsonl"))
+	session := cmp.Or(e.Session, s.session, strings.TrimSuffix(filepath.Base(s.cursor.Transcript), ".jsonl"))
 	return occasion{At: e.Time(), Session: session, Event: cmp.Or(e.UUID, session+":"+strconv.FormatInt(e.Start, 10))}
 }

@@ -64,10 +64,10 @@ func (s Signal) wording() string {
 }
 
 // masked returns the signal as it may be stored and shown.
-func (s Signal) masked() Signal {
+func (s Signal) masked(mask func(string) string) Signal {
 	cut := s.Gist != "" && strings.Contains(s.Text, s.Gist)
-	whole := text.Line(s.Text, maxInsight)
-	s.Gist = cmp.Or(text.Line(s.Gist, maxInsight), whole)
+	whole := mask(s.Text)
+	s.Gist = cmp.Or(mask(s.Gist), whole)
 	// A clause may have been cut away from the word that marks it as a secret.
 	if cut && strings.Contains(whole, text.Masked) && !strings.Contains(whole, s.Gist) {
 		s.Gist = whole

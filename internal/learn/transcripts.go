@@ -3,7 +3,6 @@ package learn
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,11 +12,12 @@ import (
 	"wireback/internal/transcript"
 )
 
-// batchBytes is how much is read before it is applied. It bounds the work that a kill can waste,
-// and the lock is not held while reading.
-const batchBytes = 128 << 20
-
 const (
+	// batchBytes is how much is read before it is applied. It bounds the work that a kill can waste,
+	// and the lock is not held while reading.
+	batchBytes = 128 << 20
+	// partBytes is how much of one transcript is read at a time, so that its size does not matter.
+	partBytes = 32 << 20
 	// maxReaders bounds the memory of a run on a machine with many cores.
 	maxReaders = 4
 	// readAhead is how many transcripts may be read while a batch is being applied.
@@ -37,6 +37,7 @@ func (l *Learner) Transcripts(paths ...string) (Report, error) {
 func (l *Learner) CatchUp(path string, deadline time.Time) (Report, error) {
 	var report Report
 	err := l.read([]string{path}, time.Time{}, &report)
+	l.session = "" // It stands for this transcript only.
 	others, listErr := l.behind()
 	others = slices.DeleteFunc(others, func(other string) bool { return other == path })
 	err = errors.Join(err, listErr, l.read(others, deadline, &report))
@@ -57,105 +58,104 @@ func (l *Learner) read(paths []string, deadline time.Time, report *Report) error
 
 	var b batch
 	var failures []error
-	for r := range l.readings(paths, deadline) {
+	failed := map[string]bool{}
+	l.readAll(paths, deadline, func(r reading) {
 		failures = append(failures, r.failure)
 		report.problem(r.problem)
 		if r.scanner == nil {
-			continue
+			return
 		}
-		report.Transcripts, report.Prompts = report.Transcripts+1, report.Prompts+r.prompts
-		if r.events == 0 && r.cursor.End == 0 {
+		if report.Prompts += r.prompts; !r.more {
+			report.Transcripts++
+		}
+		if r.events == 0 && r.cursor.End == 0 && !r.more {
 			report.Blank = append(report.Blank, r.cursor.Transcript)
 		}
 		b.signals, b.instructions = append(b.signals, r.signals...), append(b.instructions, r.instructions...)
 		b.trips, b.successes = append(b.trips, r.trips...), append(b.successes, r.successes...)
-		b.cursors, b.bytes = append(b.cursors, r.to), b.bytes+r.to.End-r.cursor.End
-		if b.bytes >= batchBytes {
-			failures = append(failures, l.apply(&b, watched, report))
-			b = batch{}
+		// A later part must not move a cursor past one whose batch failed.
+		if !failed[r.to.Transcript] {
+			b.cursors = append(b.cursors, r.to)
 		}
-	}
+		if b.bytes += r.to.End - r.cursor.End; b.bytes >= batchBytes {
+			err := l.apply(&b, watched, report)
+			failed[r.to.Transcript] = failed[r.to.Transcript] || err != nil
+			b, failures = batch{}, append(failures, err)
+		}
+	})
 	return errors.Join(append(failures, l.apply(&b, watched, report))...)
 }
 
-// A reading is the new part of one transcript. It has no scanner if there was none.
+// A reading is a new part of one transcript, or else has no scanner and says what went wrong.
 type reading struct {
 	*scanner
 	to               cursor
+	more             bool
 	failure, problem error
 }
 
-// readings reads transcripts ahead, on several cores, and yields them in order.
-func (l *Learner) readings(paths []string, deadline time.Time) iter.Seq[reading] {
-	return func(yield func(reading) bool) {
-		if len(paths) == 1 && deadline.IsZero() {
-			yield(l.reading(paths[0])) // A turn's hook starts no second thread.
-			return
-		}
-		readers := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxReaders))
-		ahead, stop := make(chan chan reading, readAhead), make(chan struct{})
-		defer close(stop)
-		go func() {
-			defer close(ahead)
-			for _, path := range paths {
-				if readers <- struct{}{}; !deadline.IsZero() && time.Now().After(deadline) {
-					return
-				}
-				done := make(chan reading, 1)
-				select {
-				case ahead <- done:
-				case <-stop:
-					return
-				}
-				go func() {
-					done <- l.guardedReading(path)
-					<-readers
-				}()
-			}
-		}()
-		for done := range ahead {
-			if !yield(<-done) {
+// readAll reads transcripts ahead, on several cores, and visits their parts in order. It starts
+// none after the deadline, if there is one.
+func (l *Learner) readAll(paths []string, deadline time.Time, visit func(reading)) {
+	if len(paths) == 1 && deadline.IsZero() {
+		l.readParts(paths[0], visit) // A turn's hook starts no second thread.
+		return
+	}
+	readers := make(chan struct{}, min(runtime.GOMAXPROCS(0), maxReaders))
+	ahead := make(chan chan reading, readAhead)
+	go func() {
+		defer close(ahead)
+		for _, path := range paths {
+			if readers <- struct{}{}; !deadline.IsZero() && time.Now().After(deadline) {
 				return
 			}
-		}
-	}
-}
-
-// guardedReading keeps a panic on another goroutine from ending a hook with status 2, which blocks the user.
-func (l *Learner) guardedReading(path string) (r reading) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			r = reading{failure: fmt.Errorf("internal error in reading %s: %v", path, cause)}
+			parts := make(chan reading, batchBytes/partBytes)
+			ahead <- parts
+			go func() {
+				defer func() {
+					// On this goroutine, a panic would end a hook with status 2, which blocks the user.
+					if cause := recover(); cause != nil {
+						parts <- reading{failure: fmt.Errorf("internal error in reading %s: %v", path, cause)}
+					}
+					close(parts)
+					<-readers
+				}()
+				l.readParts(path, func(r reading) { parts <- r })
+			}()
 		}
 	}()
-	return l.reading(path)
+	for parts := range ahead {
+		for r := range parts {
+			visit(r)
+		}
+	}
 }
 
-func (l *Learner) reading(path string) reading {
+func (l *Learner) readParts(path string, visit func(reading)) {
 	path, err := filepath.Abs(path)
-	if err != nil {
-		return reading{failure: err}
-	}
-	file, err := transcript.Open(path)
-	if safefile.Missing(err) {
-		return reading{}
+	var file *transcript.File
+	if err == nil {
+		file, err = transcript.Open(path)
 	}
 	if err != nil {
-		return reading{failure: err}
+		if !safefile.Missing(err) {
+			visit(reading{failure: err})
+		}
+		return
 	}
 	defer file.Close()
 	from, known := l.cursorOf(path)
-	if from.End == file.Size() {
-		return reading{}
+	for more := from.End != file.Size(); more; {
+		r := reading{scanner: &scanner{cursor: from, session: l.session}}
+		r.to, r.more = r.scan(file, partBytes)
+		r.to.print, r.problem = fingerprint(path, r.to.End), file.Err()
+		if !known && !r.empty() {
+			// Should this run be killed, a cursor tells CatchUp of the transcript.
+			known, r.failure = true, l.saveCursor(from)
+		}
+		from, more = r.to, r.more
+		visit(r)
 	}
-	r := reading{scanner: &scanner{cursor: from}}
-	r.to = r.scan(file)
-	r.to.print, r.problem = fingerprint(path, r.to.End), file.Err()
-	if !known && !r.empty() {
-		// Should this run be killed, a cursor at the start tells CatchUp of the transcript.
-		r.failure = l.saveCursor(from)
-	}
-	return r
 }
 
 // apply makes the changes that a batch calls for, and only then moves its cursors.

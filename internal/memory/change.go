@@ -66,24 +66,23 @@ func (s *Store) firstInSession(c Change) error {
 	if c.Session == "" && c.Event == "" {
 		return nil
 	}
-	name, err := json.Marshal(filepath.Base(c.File))
-	if err != nil {
-		return err
-	}
-	earlier, err := s.read(func(line []byte) bool { return bytes.Contains(line, name[1:]) })
+	log, err := s.logOf(c.File)
 	if err != nil {
 		return err
 	}
 	forked := false
-	for _, e := range earlier {
-		sameSession, sameEvent := c.Session != "" && e.Session == c.Session, c.Event != "" && e.Event == c.Event
-		if !sameSession && !sameEvent || realPath(e.File) != realPath(c.File) {
-			continue
+	for _, changes := range [][]Change{log.changes, s.previewed} {
+		for i := range changes {
+			e := &changes[i]
+			sameSession, sameEvent := c.Session != "" && e.Session == c.Session, c.Event != "" && e.Event == c.Event
+			if !sameSession && !sameEvent || !log.finished(e) || e.File != c.File && realPath(e.File) != realPath(c.File) {
+				continue
+			}
+			if sameSession {
+				return ErrCounted
+			}
+			forked = true
 		}
-		if sameSession {
-			return ErrCounted
-		}
-		forked = true
 	}
 	if !forked {
 		return nil
@@ -96,6 +95,18 @@ func (s *Store) firstInSession(c Change) error {
 		return err
 	}
 	return ErrCounted
+}
+
+// logOf returns the lines of the log that may be about a file, up to date.
+func (s *Store) logOf(file string) (*logReader, error) {
+	if s.logs[file] == nil {
+		name, err := json.Marshal(filepath.Base(file))
+		if err != nil {
+			return nil, err
+		}
+		s.logs[file] = &logReader{keep: func(line []byte) bool { return bytes.Contains(line, name[1:]) }}
+	}
+	return s.logs[file], s.logs[file].advance(s.Log)
 }
 
 // Retire takes a lesson out of use by setting its tier. The file stays.
@@ -118,7 +129,10 @@ func (s *Store) setTier(kind Kind, path, tier string) (change Change, err error)
 			l.Tier = tier
 			return l, nil
 		})
-		return err
+		if err != nil {
+			return err
+		}
+		return s.tiersChanged()
 	})
 	return change, err
 }

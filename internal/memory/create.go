@@ -38,20 +38,21 @@ func (s *Store) Create(drafts ...Draft) (changes []Change, err error) {
 		for _, l := range lessons {
 			taken[FoldID(l.ID)] = true
 		}
-		batch := newID()
-		for _, d := range drafts {
-			c, err := s.create(d, batch, taken)
-			if err != nil {
-				return err
+		return s.Together(func() error {
+			for _, d := range drafts {
+				c, err := s.create(d, taken)
+				if err != nil {
+					return err
+				}
+				changes = append(changes, c)
 			}
-			changes = append(changes, c)
-		}
-		return nil
+			return nil
+		})
 	})
 	return changes, err
 }
 
-func (s *Store) create(d Draft, batch string, taken map[string]bool) (Change, error) {
+func (s *Store) create(d Draft, taken map[string]bool) (Change, error) {
 	d.Text, d.Body = text.Mask(strings.Join(strings.Fields(d.Text), " ")), text.Mask(strings.TrimSpace(d.Body))
 	if d.Text == "" {
 		return Change{}, errors.New("a lesson needs some text")
@@ -70,7 +71,7 @@ func (s *Store) create(d Draft, batch string, taken map[string]bool) (Change, er
 	}
 	taken[FoldID(id)] = true
 
-	c := Change{Kind: Created, Batch: batch, Lesson: id, File: filepath.Join(dir, id+".md"), Session: d.Session, Seen: d.Seen.UTC()}
+	c := Change{Kind: Created, Lesson: id, File: filepath.Join(dir, id+".md"), Session: d.Session, Seen: d.Seen.UTC()}
 	err := s.write(&c, func(old string) (src string, err error) {
 		if old != "" {
 			return "", fmt.Errorf("%s has just been created by another program", c.File)

@@ -100,37 +100,26 @@ func (s *Store) Changes() ([]Change, error) { return s.Since(time.Time{}) }
 func (s *Store) Since(from time.Time) ([]Change, error) {
 	const opening = `{"time":"`
 	first := []byte(opening + from.UTC().Format("2006-01-02T15:04:05"))
-	changes, err := s.read(func(line []byte) bool { return bytes.Compare(line, first) >= 0 })
-	return slices.DeleteFunc(changes, func(c Change) bool {
+	log := logReader{keep: func(line []byte) bool { return bytes.Compare(line, first) >= 0 }}
+	err := log.advance(s.Log)
+	finished := slices.DeleteFunc(log.changes, func(c Change) bool { return !log.done[c.ID] })
+	return slices.DeleteFunc(append(finished, s.previewed...), func(c Change) bool {
 		return c.Undone || c.Kind == kindSeen || c.Time.Before(from) || c.Project != s.Project && !s.IsGlobal(c.File)
 	}), err
 }
 
-// read returns the finished changes among the lines that keep accepts.
-func (s *Store) read(keep func(line []byte) bool) ([]Change, error) {
-	var changes []Change
-	position, done := map[string]int{}, map[string]bool{}
-	err := s.eachLine(func(line []byte) {
-		var c Change
-		if !keep(line) || json.Unmarshal(line, &c) != nil {
-			return // a line cut short by a full disk was never finished
-		}
-		switch at, known := position[c.ID]; {
-		case c.Kind == kindDone:
-			done[c.ID] = true
-		case c.Kind != kindUndone:
-			position[c.ID], done[c.ID] = len(changes), c.Kind == kindSeen
-			changes = append(changes, c)
-		case known:
-			changes[at].Undone = true
-		}
-	})
-	changes = slices.DeleteFunc(changes, func(c Change) bool { return !done[c.ID] })
-	return append(changes, s.previewed...), err
+// A logReader gathers the changes among the lines that keep accepts. The log only grows, so a
+// reader that is kept reads each line once.
+type logReader struct {
+	keep     func(line []byte) bool
+	offset   int64
+	changes  []Change
+	position map[string]int
+	done     map[string]bool
 }
 
-func (s *Store) eachLine(visit func(line []byte)) error {
-	file, _, err := safefile.Open(s.Log)
+func (r *logReader) advance(path string) error {
+	file, size, err := safefile.Open(path)
 	if safefile.Missing(err) {
 		return nil
 	}
@@ -138,15 +127,62 @@ func (s *Store) eachLine(visit func(line []byte)) error {
 		return err
 	}
 	defer file.Close()
-	for reader := bufio.NewReader(file); ; {
-		line, err := reader.ReadBytes('\n')
-		if len(line) > 0 {
-			visit(line)
-		}
+	if r.done == nil || size < r.offset {
+		*r = logReader{keep: r.keep, position: map[string]int{}, done: map[string]bool{}}
+	}
+	for lines := bufio.NewReader(io.NewSectionReader(file, r.offset, size-r.offset)); ; {
+		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
+			r.take(line) // An editor may have dropped the last line end.
 			return nil
 		} else if err != nil {
 			return err
+		}
+		r.offset += int64(len(line))
+		r.take(line)
+	}
+}
+
+// finished reports whether a change was made. A preview is in no log, and always was.
+func (r *logReader) finished(c *Change) bool {
+	done, logged := r.done[c.ID]
+	return done || !logged
+}
+
+func (r *logReader) take(line []byte) {
+	var c Change
+	if !r.keep(line) || json.Unmarshal(line, &c) != nil {
+		return // a line cut short by a full disk was never finished
+	}
+	switch at, known := r.position[c.ID]; {
+	case c.Kind == kindDone:
+		r.done[c.ID] = true
+	case c.Kind == kindUndone && known:
+		r.changes[at].Undone = true
+	case c.Kind != kindUndone && !known:
+		r.position[c.ID], r.done[c.ID] = len(r.changes), c.Kind == kindSeen
+		r.changes = append(r.changes, c)
+	}
+}
+
+// lastLine returns the last whole record of the log, which is never far from its end.
+func (s *Store) lastLine() ([]byte, error) {
+	file, size, err := safefile.Open(s.Log)
+	if safefile.Missing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	for length := min(size, 4<<10); ; length = min(size, 4*length) {
+		tail := make([]byte, length)
+		if _, err := file.ReadAt(tail, size-length); err != nil {
+			return nil, err
+		}
+		tail = tail[:bytes.LastIndex(tail, []byte("}\n"))+1]
+		if start := bytes.LastIndexByte(tail, '\n'); start >= 0 || length == size {
+			return tail[start+1:], nil
 		}
 	}
 }
@@ -160,8 +196,17 @@ func (s *Store) now() time.Time {
 
 func newID() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
+// Together runs work, whose changes are then undone as one.
+func (s *Store) Together(work func() error) error {
+	if s.batch == "" {
+		s.batch = newID()
+		defer func() { s.batch = "" }()
+	}
+	return work()
+}
+
 func (s *Store) stamp(c Change) Change {
-	c.Time, c.ID, c.Project = s.now().UTC(), newID(), s.Project
+	c.Time, c.ID, c.Project, c.Batch = s.now().UTC(), newID(), s.Project, s.batch
 	return c
 }
 
@@ -200,12 +245,7 @@ func (s *Store) locked(work func() error) error {
 // settle finishes the last record if its writer died after changing the file.
 func (s *Store) settle() error {
 	var last Change
-	var lastLine []byte
-	err := s.eachLine(func(line []byte) {
-		if bytes.HasSuffix(line, []byte("}\n")) {
-			lastLine = line
-		}
-	})
+	lastLine, err := s.lastLine()
 	if err != nil || json.Unmarshal(lastLine, &last) != nil || slices.Contains([]Kind{kindDone, kindUndone, kindSeen}, last.Kind) {
 		return err
 	}

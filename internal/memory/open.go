@@ -18,5 +18,7 @@ func Open(p *workspace.Project) *Store {
 		Log:     filepath.Join(p.Home, "lesson-changes.jsonl"),
 		Cache:   p.Cache("graduated"),
 		prepare: p.Prepare,
+		retired: p.Path("retired"),
+		logs:    map[string]*logReader{},
 	}
 }

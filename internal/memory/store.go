@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,8 +40,11 @@ type Store struct {
 	// Now is the clock; nil means time.Now.
 	Now func() time.Time
 
-	prepare   func() error      // makes the home before the first write
-	previews  map[string]string // content by path
+	prepare   func() error          // makes the home before the first write
+	retired   string                // lists the ids that the radar leaves out
+	batch     string                // see Together
+	logs      map[string]*logReader // by lesson file
+	previews  map[string]string     // content by path
 	previewed []Change
 }
 
@@ -93,7 +97,7 @@ func (s *Store) Graduated() ([]Lesson, error) {
 	}
 	encoded, err := safefile.Cached(s.Cache, strings.Join(s.Dirs, "\n"), func(sources *safefile.Sources) (string, error) {
 		lessons, problem := s.load(sources.Add)
-		if problem != nil {
+		if problem = errors.Join(problem, s.listRetired(lessons)); problem != nil {
 			digest.Problem = problem.Error()
 		}
 		for _, l := range lessons {
@@ -114,6 +118,29 @@ func (s *Store) Graduated() ([]Lesson, error) {
 		err = errors.New(digest.Problem)
 	}
 	return digest.Lessons, err
+}
+
+// listRetired tells the radar, which reads no lesson, whose hits the agent should no longer hear of.
+func (s *Store) listRetired(lessons []Lesson) error {
+	if s.DryRun {
+		return nil
+	}
+	inUse := map[string]bool{}
+	for _, l := range lessons {
+		inUse[FoldID(l.ID)] = inUse[FoldID(l.ID)] || !l.Retired()
+	}
+	maps.DeleteFunc(inUse, func(_ string, used bool) bool { return used })
+	var list []byte
+	for _, id := range slices.Sorted(maps.Keys(inUse)) {
+		list = fmt.Appendln(list, id)
+	}
+	return safefile.Update(s.retired, func([]byte) ([]byte, error) { return list, nil })
+}
+
+// tiersChanged brings that list up to date.
+func (s *Store) tiersChanged() error {
+	lessons, _ := s.Load() // a malformed file still has its id and tier
+	return s.listRetired(lessons)
 }
 
 // walker lists lesson files, each once however many links lead to it.

@@ -23,15 +23,17 @@ func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []C
 		if err != nil {
 			return err
 		}
-		if only.ID != "" {
-			changes = slices.DeleteFunc(changes, func(c Change) bool { return !c.About(only) })
+		var last Change
+		for _, c := range changes {
+			if only.ID == "" || c.About(only) {
+				last = c
+			}
 		}
-		if len(changes) == 0 {
+		if last.ID == "" {
 			return ErrNothingToUndo
 		}
-		last := changes[len(changes)-1]
-		for _, c := range changes {
-			if c.ID != last.ID && (c.Batch == "" || c.Batch != last.Batch) {
+		for _, c := range slices.Backward(changes) {
+			if c.ID != last.ID && (c.Batch == "" || c.Batch != last.Batch || only.ID != "" && !c.About(only)) {
 				continue
 			}
 			if c.Check != nil {
@@ -47,7 +49,7 @@ func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []C
 			}
 			undone = append(undone, c)
 		}
-		return nil
+		return s.tiersChanged()
 	})
 	return undone, err
 }

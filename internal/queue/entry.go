@@ -7,6 +7,7 @@ package queue
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -105,17 +106,15 @@ func (e *Entry) Due() bool {
 	return e.State == Pending && (e.Stated || e.Sessions() > 1 || e.Directive && related)
 }
 
-// See adds a sighting, and reports false if the entry has it already.
-func (e *Entry) See(s Sighting) bool {
+// See adds a sighting, unless the entry has it already.
+func (e *Entry) See(s Sighting) {
 	if s.Event != "" && slices.ContainsFunc(e.Sightings, func(t Sighting) bool { return t.Event == s.Event }) {
-		return false
+		return
 	}
-	e.Sightings = append(e.Sightings, s)
-	slices.SortStableFunc(e.Sightings, func(a, b Sighting) int { return a.At.Compare(b.At) })
-	if len(e.Sightings) > maxSightings {
-		e.Sightings = e.Sightings[1:]
+	at := sort.Search(len(e.Sightings), func(i int) bool { return e.Sightings[i].At.After(s.At) })
+	if e.Sightings = slices.Insert(e.Sightings, at, s); len(e.Sightings) > maxSightings {
+		e.Sightings = slices.Delete(e.Sightings, 0, 1)
 	}
-	return true
 }
 
 // Answer closes the entry and forgets the user's words, all but Text.
@@ -125,13 +124,16 @@ func (e *Entry) Answer(state State, lesson string) {
 
 // Sort puts the most recurrent entries first, and among equals the stated rules, then the latest.
 func Sort(entries []*Entry) {
-	rank := func(e *Entry) int {
-		if e.Stated {
-			return 2*e.Sessions() + 1
+	ranks := make(map[*Entry]int, len(entries))
+	for _, e := range entries {
+		if ranks[e] = 2 * e.Sessions(); e.Stated {
+			ranks[e]++
 		}
-		return 2 * e.Sessions()
 	}
 	slices.SortStableFunc(entries, func(a, b *Entry) int {
-		return cmp.Or(cmp.Compare(rank(b), rank(a)), b.LastSaid().Compare(a.LastSaid()))
+		if ranks[a] != ranks[b] {
+			return cmp.Compare(ranks[b], ranks[a])
+		}
+		return b.LastSaid().Compare(a.LastSaid())
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"wireback/internal/safefile"
+	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
 
@@ -98,6 +99,18 @@ func (q *Queue) Find(id string) *Entry {
 	return nil
 }
 
+// Add makes a pending entry, with an id that is short enough to type.
+func (q *Queue) Add(wording string) *Entry {
+	const idLength = 6
+	id := text.Key(wording)
+	for q.Find(id[:idLength]) != nil {
+		id = text.Key(id)
+	}
+	e := &Entry{ID: id[:idLength], State: Pending, Text: wording}
+	q.Entries = append(q.Entries, e)
+	return e
+}
+
 // Remove takes out the entry with this id, and reports whether there was one.
 func (q *Queue) Remove(id string) bool {
 	before := len(q.Entries)
@@ -145,10 +158,17 @@ func (q *Queue) encode() ([]byte, error) {
 // weakest pending entries beyond the limit.
 func (q *Queue) trim(limit int) {
 	pending := q.Pending()
-	var latest time.Time
+	// Only what has just been noted tells how far the reading has come. Else an old session, read late,
+	// would lose its one-offs before the next old session could add to them.
+	var noted, latest time.Time
+	for _, e := range pending {
+		if e.Noted.After(noted) {
+			noted = e.Noted
+		}
+	}
 	for _, e := range pending {
 		// A time later than the noting of it comes from a clock that was wrong.
-		if said := e.LastSaid(); said.After(latest) && !said.After(e.Noted) {
+		if said := e.LastSaid(); e.Noted.Equal(noted) && said.After(latest) && !said.After(noted) {
 			latest = said
 		}
 	}

@@ -71,8 +71,14 @@ func TestQuotesExpireAndAnswersDoNot(t *testing.T) {
 
 func TestAnOldHistoryLeavesNoStaleOneOffs(t *testing.T) {
 	old, recurring, future := said("old", 60, "a"), said("recurring", 60, "a", "b"), said("future", -400, "d")
+	recent := said("recent", 3, "c")
 	old.Noted, recurring.Noted, future.Noted = today, today, today
-	q, err := Load(saved(t, old, recurring, said("recent", 3, "c"), future), today)
+	q, err := Load(saved(t, old, recent), today)
+	if got := ids(q.Entries); err != nil || got != "old recent" {
+		t.Errorf("an old session that is read late must wait for others like it; got %q, %v", got, err)
+	}
+	recent.Noted = today
+	q, err = Load(saved(t, old, recurring, recent, future), today)
 	if got := ids(q.Entries); err != nil || got != "recurring recent future" {
 		t.Errorf("got %q, %v", got, err)
 	}

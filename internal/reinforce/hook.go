@@ -21,7 +21,7 @@ func serve(r *hook.Request) (hook.Outcome, error) {
 	if r.Transcript == "" {
 		return hook.Outcome{}, errors.New("the hook payload has no transcript_path")
 	}
-	learner := learn.Open(r.Project, learn.Options{Now: r.Now, Begin: r.Begin})
+	learner := learn.Open(r.Project, learn.Options{Now: r.Now, Session: r.Session, Begin: r.Begin})
 	var report learn.Report
 	var err error
 	if r.Event == hook.Stop {

@@ -62,10 +62,10 @@ func AddProblems(problems []string, err error) []string {
 	return problems
 }
 
-// TakeTurnsFrom puts the turns of these sessions in place of the project's, and stores nothing.
-func (h *History) TakeTurnsFrom(sessions []history.Session) {
+// AddTurnsFrom adds the turns of these sessions that the history lacks, and stores nothing.
+func (h *History) AddTurnsFrom(sessions []history.Session) {
 	var err error
-	h.Activity, err = activity.Count(pathsOf(sessions)...)
+	h.Activity, err = activity.Count(h.Activity, pathsOf(sessions)...)
 	h.note(err)
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"wireback/internal/testkit"
@@ -72,4 +73,42 @@ func BenchmarkGigabyte(b *testing.B) {
 	b.Run("reinforce", func(b *testing.B) {
 		measure(b, run{Sandbox: s, command: []string{"reinforce"}, want: "100 transcripts", floor: jq, before: forget})
 	})
+}
+
+// BenchmarkGigabyteOfCopies is the worst case for learning: nearly every prompt is a repeat.
+func BenchmarkGigabyteOfCopies(b *testing.B) {
+	if _, err := exec.LookPath("jq"); err != nil {
+		b.Skip("jq is not installed")
+	}
+	for _, c := range []struct {
+		name             string
+		size             int
+		freshIDs, joined bool
+	}{
+		{"same-ids", 10 * megabyte, false, false},
+		{"fresh-ids", 10 * megabyte, true, false},
+		{"fresh-ids-short", megabyte / 2, true, false},
+		{"one-file", 10 * megabyte, true, true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			s := testkit.NewSandbox(b)
+			original := longSession(s, "original", c.size, true).Say(claim).String()
+			var paths []string
+			for i := range 1000 * megabyte / len(original) {
+				name, content := fmt.Sprint("copy", i), original
+				if c.freshIDs {
+					content = strings.ReplaceAll(original, "original", name)
+				}
+				if c.joined && i > 0 {
+					appendTo(b, paths[0], content)
+				} else {
+					paths = append(paths, s.Write(filepath.Join(s.Home, "copies", name+".jsonl"), content))
+				}
+			}
+			measure(b, run{
+				Sandbox: s, command: []string{"reinforce", "--transcript", filepath.Dir(paths[0])}, want: fmt.Sprint(" in ", len(paths), " transcript"),
+				floor: append([]string{"jq", "-c", ".type"}, paths...), before: func() { testkit.Must(b, os.RemoveAll(s.Project().Store)) },
+			})
+		})
+	}
 }
