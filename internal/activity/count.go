@@ -3,6 +3,7 @@ package activity
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -108,7 +109,7 @@ func (c *counter) open(e *transcript.Event) {
 	c.endReply()
 	at := e.Time()
 	t := turn{start: e.Start, promptID: e.PromptID, Entry: Entry{
-		Key: text.Key(cmp.Or(e.UUID, e.Session+at.String())), Session: episodic.SessionTag(e.Session), At: at, Outcome: NotBlocked,
+		Key: text.Key(cmp.Or(e.UUID, fmt.Sprint(e.Session, at, e.Start))), Session: episodic.SessionTag(e.Session), At: at, Outcome: NotBlocked,
 	}}
 	if e.OpensTurn() && !c.subagent {
 		t.Turns = 1

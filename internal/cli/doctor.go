@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -114,7 +115,7 @@ func (a *app) printExam(project string, report doctor.Report) error {
 // printHanging prints a label and words, which on a terminal wrap beside the label.
 func (a *app) printHanging(label, words string) {
 	if margin := lipgloss.Width(label); isTerminal(a.stdout) {
-		words = strings.ReplaceAll(lipgloss.Wrap(words, 80-margin, ""), "\n", "\n"+strings.Repeat(" ", margin))
+		words = strings.ReplaceAll(lipgloss.Wrap(words, max(min(cmp.Or(a.columns(), 80), 80)-margin, 20), ""), "\n", "\n"+strings.Repeat(" ", margin))
 	}
 	a.printf("%s%s\n", label, words)
 }

@@ -217,46 +217,6 @@ func (a *app) retire(s shelf, l memory.Lesson) error {
 	})
 }
 
-func lessonShareCommand(a *app) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "share ID",
-		Short: "Copy a lesson and its check into the repository",
-		Long: `Writes the lesson to .claude/rules/, which Claude Code loads for everyone, and
-its check to .claude/wireback.toml. Secrets are masked. Nothing is committed.`,
-		Example: "  wireback lesson share no-stash --dry-run\n  wireback lesson share no-stash",
-		Args:    cobra.ExactArgs(1),
-	}
-	global, dryRun, asJSON := globalFlag(command), dryRunFlag(command), jsonFlag(command)
-	force := command.Flags().Bool("force", false, "replace a different rule or check of the same name")
-	command.RunE = func(_ *cobra.Command, args []string) error {
-		s, l, err := a.openLesson(args[0], *global, *dryRun)
-		if err != nil {
-			return err
-		}
-		shared, err := enforce.Share(s.project, l, enforce.ShareOptions{DryRun: *dryRun, Force: *force})
-		if err != nil {
-			return err
-		}
-		if *asJSON {
-			return a.printJSON(shared)
-		}
-		for _, file := range shared {
-			name, _ := s.project.Rel(file.File)
-			if !file.Changed {
-				a.printf("%s already has it.\n", name)
-				continue
-			}
-			a.printf("%s %s:\n", did(*dryRun, "Wrote to", "write to"), name)
-			a.printBlock(file.Content)
-		}
-		if !*dryRun && slices.ContainsFunc(shared, func(file enforce.Shared) bool { return file.Changed }) {
-			a.printf("Read it over, then commit it for your team.\n")
-		}
-		return nil
-	}
-	return command
-}
-
 // printBlock prints text from a file, indented, with nothing that a terminal obeys.
 func (a *app) printBlock(content string) {
 	for line := range strings.Lines(text.Mask(content)) {

@@ -86,7 +86,7 @@ func (a *app) printLessons(s shelf, standings []enforce.Standing) {
 		return
 	}
 	// An id is never cut, since it is there to be typed; a long one pushes its line along.
-	const widestID, numbers, shortestGloss = 28, 30, 30
+	const widestID, numbers, shortestGloss = 28, 30, 20
 	idWidth := len("ID")
 	for _, l := range standings {
 		idWidth = max(idWidth, min(widestID, len(shownID(l.ID))))

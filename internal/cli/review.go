@@ -177,7 +177,7 @@ func (r reviewer) approve(id string, approval learn.Approval, replace bool) (fil
 			return err
 		}
 		file = lesson.Path
-		r.printf("%s as %s: %s\n", did(r.dryRun, "Approved", "approve"), lesson.ID, lesson.Gloss())
+		r.printHanging(did(r.dryRun, "Approved", "approve")+" as ", lesson.ID+": "+lesson.Gloss())
 		if lesson.Graduated() {
 			r.printf("The agent is shown it at the start of every session.\n")
 		} else {

@@ -112,8 +112,14 @@ func (r reviewer) askAbout(e *queue.Entry) (answered bool, err error) {
 	}
 	var keys []byte
 	r.printf("\n")
+	used := 0
 	for _, choice := range choices {
 		keys = append(keys, choice[0])
+		width := len(" []" + choice)
+		if used += width; r.columns() > 0 && used+len(" a") > r.columns() {
+			used = width
+			r.printf("\n")
+		}
 		r.printf(" [%s]%s", r.bold(choice[:1]), choice[1:])
 	}
 	r.printf(" ")

@@ -14,8 +14,8 @@ func undoCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "undo [ID]",
 		Short: "Take back the last change to a lesson",
-		Long: `Takes back the latest observation, graduation, retirement, import or saved check
-in this project, or with an id the latest of that lesson. Run it again to go
+		Long: `Takes back the latest observation, graduation, retirement, import, share or saved
+check in this project, or with an id the latest of that lesson. Run it again to go
 further back. What you have edited since is kept, and a lesson that was added is
 retired, since no memory file is ever deleted.`,
 		Example: "  wireback undo\n  wireback undo no-stash --dry-run",
@@ -80,6 +80,12 @@ func (a *app) printUndone(s shelf, c memory.Change, checkKept, dryRun bool) {
 		a.printBlock(c.Check.From)
 	case c.Check != nil:
 		a.printf("  Its check is taken out of %s.\n", s.project.Tilde(c.Check.File))
+	case c.Kind == memory.Shared && len(c.Files) == 0:
+		a.printf("  A file that it wrote has been edited since, so all stay as they are.\n")
+	case c.Kind == memory.Shared:
+		for _, f := range c.Files {
+			a.printf("  %s is as it was before.\n", s.project.Tilde(f.File))
+		}
 	case len(c.Edits) == 0:
 		a.printf("  %s has been edited or removed since, and stays as it is.\n", s.project.Tilde(c.File))
 	default:

@@ -139,7 +139,17 @@ func (s *Store) setTier(kind Kind, path, tier string) (change Change, err error)
 
 // NoteEnforced logs that a check now enforces l.
 func (s *Store) NoteEnforced(l Lesson, check CheckEdit) (Change, error) {
-	change := s.stamp(Change{Kind: Enforced, Lesson: l.ID, File: l.Path, Check: &check, After: l})
+	return s.note(Change{Kind: Enforced, Lesson: l.ID, File: l.Path, Check: &check, After: l})
+}
+
+// NoteShared logs what sharing l did to some files.
+func (s *Store) NoteShared(l Lesson, files []FileEdit) (Change, error) {
+	return s.note(Change{Kind: Shared, Lesson: l.ID, File: l.Path, Files: files, After: l})
+}
+
+// note logs a change that was made outside the lesson's file.
+func (s *Store) note(c Change) (Change, error) {
+	change := s.stamp(c)
 	if s.DryRun {
 		return change, nil
 	}

@@ -48,6 +48,8 @@ func readHeader(src string) (header, error) {
 	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(src[top:], " \t\r\n"), "\n")
 	switch first = strings.TrimSpace(first); {
+	case strings.HasPrefix(first, "---\r"):
+		return header{body: top}, errors.New("its lines end in a bare carriage return; save it with LF or CRLF line ends")
 	case strings.HasPrefix(first, "#"), strings.HasPrefix(first, "<!--"):
 		// Under a title, only known keys tell frontmatter from a pair of rules.
 		if h := headerAt(src, len(src)-len(rest)); h.has("name") || h.has("description") || h.has(keyObservations) {

@@ -26,6 +26,7 @@ const (
 	Retired    Kind = "retired"
 	Restored   Kind = "restored"
 	Enforced   Kind = "enforced"
+	Shared     Kind = "shared"
 
 	// Lines of the log that are about other lines, or change nothing.
 	kindDone   Kind = "done"
@@ -51,6 +52,7 @@ type Change struct {
 	Edits     []Edit     `json:"edits,omitempty"`
 	Graduated bool       `json:"graduated,omitempty"` // this change graduated the lesson
 	Check     *CheckEdit `json:"check,omitempty"`
+	Files     []FileEdit `json:"files,omitempty"`
 
 	Session string    `json:"session,omitempty"`
 	Event   string    `json:"event,omitempty"`
@@ -67,6 +69,13 @@ type CheckEdit struct {
 	File string `json:"file"`
 	From string `json:"from,omitempty"` // the table that it replaced
 	To   string `json:"to"`
+}
+
+// FileEdit is the whole of a file before and after a lesson was shared. From is empty for a new file.
+type FileEdit struct {
+	File string `json:"file"`
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
 }
 
 // About reports whether the change was to l. A check can be saved for an id

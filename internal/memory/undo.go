@@ -3,6 +3,7 @@ package memory
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -36,9 +37,12 @@ func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []C
 			if c.ID != last.ID && (c.Batch == "" || c.Batch != last.Batch || only.ID != "" && !c.About(only)) {
 				continue
 			}
-			if c.Check != nil {
+			switch {
+			case c.Check != nil:
 				err = removeCheck(*c.Check)
-			} else {
+			case c.Kind == Shared:
+				c.Files, err = s.restore(c.Files)
+			default:
 				c.Edits, err = s.revert(c)
 			}
 			if err == nil && !s.DryRun {
@@ -52,6 +56,35 @@ func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []C
 		return s.tiersChanged()
 	})
 	return undone, err
+}
+
+// restore puts files back as they were, and returns them. A check may have moved from one to another,
+// so if any has been edited since, all are left as they are.
+func (s *Store) restore(files []FileEdit) ([]FileEdit, error) {
+	for _, f := range files {
+		content, err := safefile.Read(f.File)
+		if err != nil && !safefile.Missing(err) {
+			return nil, err
+		}
+		if now := string(content); now != f.To && now != f.From {
+			return nil, nil
+		}
+	}
+	if s.DryRun {
+		return files, nil
+	}
+	for _, f := range slices.Backward(files) {
+		var err error
+		if f.From == "" {
+			err = os.Remove(f.File)
+		} else {
+			err = safefile.Write(f.File, []byte(f.From))
+		}
+		if err != nil && !safefile.Missing(err) {
+			return nil, err
+		}
+	}
+	return files, nil
 }
 
 // revert can be repeated, so it needs no record beforehand.

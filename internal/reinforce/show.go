@@ -56,7 +56,7 @@ func (c command) show(results ...result) error {
 		out = heading(total)
 	}
 	for _, r := range results {
-		p := page{result: r, brief: c.all}
+		p := page{result: r, brief: c.all, dryRun: c.dryRun}
 		p.lessons()
 		p.queue()
 		p.radar()
@@ -92,7 +92,7 @@ type page struct {
 	strings.Builder
 	result
 	// brief leaves out the one-offs.
-	brief bool
+	brief, dryRun bool
 }
 
 func (p *page) linef(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
@@ -126,34 +126,38 @@ func (p *page) lessons() {
 
 func (p *page) queue() {
 	var due, oneOffs []*queue.Entry
-	reasons := map[*queue.Entry]string{}
-	for _, o := range p.report.Outcomes {
+	latest := map[*queue.Entry]*learn.Outcome{}
+	for i, o := range p.report.Outcomes {
 		switch e := o.Entry; {
 		case e == nil && o.Signal == learn.Insight && o.Action != learn.Reinforce:
 			p.linef("\n“%s”: %s", text.Cap(o.Text, quoteWidth), o.Reason)
 		case e == nil:
-		case reasons[e] != "":
-			reasons[e] = p.why(o)
+		case latest[e] != nil:
 		case e.Due():
-			due, reasons[e] = append(due, e), p.why(o)
+			due = append(due, e)
 		default:
-			oneOffs, reasons[e] = append(oneOffs, e), p.why(o)
+			oneOffs = append(oneOffs, e)
 		}
+		latest[o.Entry] = &p.report.Outcomes[i]
 	}
 	queue.Sort(due)
-	p.entries("Queue, for `wireback review`", due, reasons)
-	if !p.brief {
+	p.entries("Queue, for `wireback review`", due, latest)
+	switch {
+	case p.brief:
+	case len(oneOffs) > shownEntries && !p.dryRun:
+		p.linef("\n%d things were said once, and expire unseen unless they are said again.", len(oneOffs))
+	default:
 		queue.Sort(oneOffs)
-		p.entries("One-offs, which expire unseen unless they are said again", oneOffs, reasons)
+		p.entries("One-offs, which expire unseen unless they are said again", oneOffs, latest)
 	}
 }
 
-func (p *page) entries(title string, entries []*queue.Entry, reasons map[*queue.Entry]string) {
+func (p *page) entries(title string, entries []*queue.Entry, latest map[*queue.Entry]*learn.Outcome) {
 	if len(entries) > 0 {
 		p.linef("\n%s", title)
 	}
 	for _, e := range entries[:min(len(entries), shownEntries)] {
-		p.linef("+ %s  %s\n          %s", e.ID, text.Cap(e.Text, quoteWidth), reasons[e])
+		p.linef("+ %s  %s\n          %s", e.ID, text.Cap(e.Text, quoteWidth), p.why(*latest[e]))
 	}
 	if len(entries) > shownEntries {
 		p.linef("  and %d more", len(entries)-shownEntries)

@@ -54,6 +54,7 @@ func Build(h History, now time.Time) Report {
 	today := now.Format(time.DateOnly)
 	// Anything dated after today was written under a wrong clock, and would drag "recent" with it.
 	allHits := slices.DeleteFunc(slices.Clone(h.Hits), func(hit Hit) bool { return hit.Day > today })
+	slices.SortFunc(allHits, func(a, b Hit) int { return cmp.Compare(a.Day, b.Day) })
 	hits := slices.DeleteFunc(slices.Clone(allHits), func(hit Hit) bool { return hit.ReportOnly })
 	l := newLedger(h.Activity, now.Location()).only(func(day string) bool { return day <= today })
 
@@ -160,10 +161,8 @@ func failedCommands(c activity.Counts) int { return c.FailedCommands }
 
 func countHits(p period, hits []Hit) int {
 	count := 0
-	for _, h := range hits {
-		if p.has(h.Day) {
-			count += h.Count
-		}
+	for _, h := range within(p, hits) {
+		count += h.Count
 	}
 	return count
 }

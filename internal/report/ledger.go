@@ -3,6 +3,7 @@ package report
 import (
 	"maps"
 	"slices"
+	"sort"
 	"time"
 
 	"wireback/internal/activity"
@@ -18,7 +19,15 @@ type work struct {
 // period is a span of days, both ends included.
 type period struct{ from, to string }
 
-func (p period) has(day string) bool { return p.from <= day && day <= p.to }
+// within returns the items of a period, from a list in order of days.
+func within[T interface{ date() string }](p period, items []T) []T {
+	from := sort.Search(len(items), func(i int) bool { return items[i].date() >= p.from })
+	to := sort.Search(len(items), func(i int) bool { return items[i].date() > p.to })
+	return items[from:max(from, to)]
+}
+
+func (w work) date() string { return w.day }
+func (h Hit) date() string  { return h.Day }
 
 // recent is the RecentWeeks that end on the given day.
 func recent(to string) period { return period{addDays(to, 1-7*RecentWeeks), to} }
@@ -71,7 +80,7 @@ func (l ledger) rated(h Hit) bool {
 // hitUnits gives one unit per session. A hit that another program wrote names no session; then all
 // that is known is the day, so the whole period is taken day by day.
 func (l ledger) hitUnits(p period, hits []Hit) []stats.Unit {
-	hits = slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return !p.has(h.Day) || !l.rated(h) })
+	hits = slices.DeleteFunc(slices.Clone(within(p, hits)), func(h Hit) bool { return !l.rated(h) })
 	byDay := slices.ContainsFunc(hits, func(h Hit) bool { return h.Session == "" })
 	units := tally{}
 	add := func(day, session string, events, turns int) {
@@ -80,10 +89,8 @@ func (l ledger) hitUnits(p period, hits []Hit) []stats.Unit {
 		}
 		units.add(session, events, turns)
 	}
-	for _, w := range l.work {
-		if p.has(w.day) {
-			add(w.day, w.session, 0, w.Turns)
-		}
+	for _, w := range within(p, l.work) {
+		add(w.day, w.session, 0, w.Turns)
 	}
 	for _, h := range hits {
 		add(h.Day, h.Session, h.Count, 0)
@@ -94,12 +101,10 @@ func (l ledger) hitUnits(p period, hits []Hit) []stats.Unit {
 // sessionsIn adds up each session's work in a period.
 func (l ledger) sessionsIn(p period) map[string]activity.Counts {
 	sessions := map[string]activity.Counts{}
-	for _, w := range l.work {
-		if p.has(w.day) {
-			sum := sessions[w.session]
-			sum.Add(w.Counts)
-			sessions[w.session] = sum
-		}
+	for _, w := range within(p, l.work) {
+		sum := sessions[w.session]
+		sum.Add(w.Counts)
+		sessions[w.session] = sum
 	}
 	return sessions
 }
