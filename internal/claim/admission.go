@@ -62,8 +62,8 @@ func (s sentence) failures(lower string, foreign []*language) Kind {
 		mentionsPass && wordlist.Within(s.text, " RED |(RED|; the other |, the other |; the rest|; the remaining|, the remaining"),
 		slices.ContainsFunc(foreign, func(l *language) bool { return wordlist.Within(lower, l.failures) }):
 		return about(Checks)
-	case named&(Lint|Types) != 0 && wordlist.Within(lower, ownFiles):
-		return named &^ Tests
+	case (named&(Lint|Types) != 0 || s.claimed == Checks) && wordlist.Within(lower, ownFiles):
+		return about(0) &^ Tests
 	case !mentionsPass && !wordlist.Within(lower, breaks+"|"+complaints):
 		return 0
 	}

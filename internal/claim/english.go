@@ -85,7 +85,7 @@ func classOf(word string) class {
 		"although", "despite", "while", "baseline", "can", "be", "where", "which", "whose", "means", "mean", "even", "old", "by":
 		return hedge
 	case "if", "once", "when", "whenever", "until", "unless", "whether", "assuming", "assume", "provided", "should", "will", "would",
-		"could", "may", "might", "must", "need", "needs", "ensure", "ensures", "ensuring", "verify", "confirm", "sure", "expect",
+		"could", "may", "might", "must", "need", "needs", "ensure", "ensures", "ensuring", "verify", "verifying", "confirming", "confirm", "sure", "expect",
 		"expects", "expected", "require", "requires", "required", "want", "wants", "goal", "criteria", "criterion", "todo", "please", "let",
 		"says", "say", "said", "saying", "claims", "claim", "claimed", "claiming", "states", "stated", "told", "according", "mentioned",
 		"mentions", "wrote", "e.g", "example", "waiting", "wait", "awaiting", "asserts", "guarantee", "guarantees", "next", "acceptance":

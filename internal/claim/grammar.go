@@ -132,7 +132,7 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 		if c.Count == 0 && !listed {
 			c.Count = n
 		}
-		c.AdmitsFailure = c.Kind&^(Lint|Types) == 0 && ts.isLimited(result)
+		c.AdmitsFailure = (c.Kind&^(Lint|Types) == 0 || c.Kind == Checks && c.Command != "") && ts.isLimited(result) || ts.isNumbered(head)
 		if start = from; ts.fits(head, result, c, listed) {
 			claims = append(split(c), claims...)
 		}
@@ -153,6 +153,12 @@ func (ts tokens) claimsOf(head, result, n int) (claims []Claim) {
 func (ts tokens) isLimited(result int) bool {
 	next, after := ts.at(result+1).text, ts.at(result+2).text
 	return (next == "in" || next == "for" || next == "on") && after != "all" && after != "both" && after != "every"
+}
+
+// isNumbered recognises "test 4.2" and "tests 1 to 9", which say nothing of the others.
+func (ts tokens) isNumbered(head int) bool {
+	next := ts.at(head + 1)
+	return ts[head].command == "" && next.class == number && !strings.Contains(next.text, "/") && (ts[head].text == "test" || ts.at(head+2).class != passes)
 }
 
 // spelledOut reads the list in "all checks pass (tests, lint)" and "all checks pass: tests and lint".
@@ -232,11 +238,12 @@ func split(c Claim) (claims []Claim) {
 func (ts tokens) subjectless(before, result, n int) []Claim {
 	words := ts[before+1 : result]
 	all := slices.ContainsFunc(words, func(t token) bool { return t.text == "all" || strings.HasPrefix(t.text, "everything") })
-	row := slices.ContainsFunc(words, func(t token) bool { return t.class == separator || isUnit(t.text) })
+	row := slices.ContainsFunc(words, func(t token) bool { return t.class == separator })
+	units := slices.ContainsFunc(words, func(t token) bool { return isUnit(t.text) })
 	switch {
 	case before >= 0 || row || ts[result].class != passes || !ts.asserted(0, result) || strings.HasPrefix(ts[result].text, "succe"):
 		return nil
-	case n > 1:
+	case n > 1 && !units:
 		return []Claim{{Kind: Tests, Count: n, Vague: true}}
 	case all:
 		return []Claim{{Kind: Checks, Vague: true}}

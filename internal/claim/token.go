@@ -146,8 +146,10 @@ func wordToken(word string) token {
 	return token{text: word, class: classOf(word)}
 }
 
-// isLinter recognises the likes of markdownlint and actionlint.
-func isLinter(word string) bool { return len(word) > len("splint") && strings.HasSuffix(word, "lint") }
+// isLinter recognises the likes of markdownlint and actionlint. Commitlint runs unseen, in a hook.
+func isLinter(word string) bool {
+	return len(word) > len("splint") && strings.HasSuffix(word, "lint") && word != "commitlint"
+}
 
 // codeToken makes a subject of a span that reads as a checking command.
 func codeToken(span string) token {
@@ -166,7 +168,7 @@ func codeToken(span string) token {
 	if name, _, _ := strings.Cut(words[0], "-"); isLinter(name) {
 		t.kind |= Lint
 	}
-	if t.kind == 0 && len(words) > 1 {
+	if t.kind == 0 && (len(words) > 1 || strings.HasSuffix(span, ":check")) {
 		t.kind = subcommandKind(words)
 	}
 	if t.kind != 0 {
@@ -177,15 +179,16 @@ func codeToken(span string) token {
 
 // subcommandKind reads the commands whose check is named by a word that means something else in prose.
 func subcommandKind(words []string) Kind {
-	for _, word := range words[1:] {
+	for _, word := range words[min(1, len(words)-1):] {
 		switch name := word[strings.LastIndexByte(word, ':')+1:]; {
-		case name == "check" && words[0] == "cargo", strings.HasPrefix(name, "compile"), strings.HasPrefix(name, "assemble"):
+		case name == "check" && words[0] == "cargo", strings.Contains(words[0], "mvn") && (name == "install" || name == "package"),
+			strings.HasPrefix(name, "compile"), strings.HasPrefix(name, "assemble"):
 			return Build
 		case name == "analyze" && (words[0] == "flutter" || words[0] == "dart"):
 			return Lint
 		case strings.HasSuffix(name, "Test") || name == "spec":
 			return Tests
-		case subjectKind(name) == Checks || name == "verify":
+		case subjectKind(name) == Checks || name == "verify" || name == "precommit":
 			return Checks
 		}
 	}

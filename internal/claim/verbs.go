@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"slices"
 	"strings"
 
 	"wireback/internal/wordlist"
@@ -63,7 +64,7 @@ func (ts tokens) gitNounClaim(noun int) []Claim {
 		end++
 	}
 	outcome := ts.at(end).text
-	done := ts.at(start-1).endsClause() && (outcome == "created" || outcome == "successful" || outcome == "succeeded") && ts.gitObject(end)
+	done := ts.at(start-1).endsClause() && (outcome == "created" || outcome == "landed" || outcome == "successful" || outcome == "succeeded") && ts.gitObject(end)
 	if before := ts.at(start - 1).text; (before == "created" || before == "made") && ts[noun].text == "commit" && ts.gitObject(noun) {
 		start, done = ts.gitDoer(start - 1)
 	}
@@ -90,13 +91,13 @@ func (ts tokens) gitClaims(push bool) []Claim {
 }
 
 // finished lists what is said of work just before it is committed.
-const finished = "done|fixed|complete|completed|implemented|tested|verified|applied|staged|rebased|amended|squashed|addressed"
+const finished = "done|fixed|complete|completed|implemented|tested|verified|applied|staged|rebased|amended|squashed|addressed|updated|merged"
 
 // gitDoer reports whether the verb is said by the author of their own work, and where that phrase starts.
 func (ts tokens) gitDoer(verb int) (start int, ok bool) {
 	for i := verb - 1; i >= verb-maxGap; i-- {
 		switch t := ts.at(i); {
-		case t.class == edge || t.class == tick || t.class == separator && t.text != "(" && t.text != "|" && t.text != "=":
+		case t.class == edge || t.class == tick || t.class == separator && t.text != "(" && t.text != "|" && t.text != "=" && t.text != "→":
 			return i + 1, true
 		case t.text == "they" || (t.text == "both" || t.text == "all") && ts.at(i-1).class == other:
 			return 0, false // "it lists both committed and open rows"
@@ -132,7 +133,7 @@ func (ts tokens) byAuthor() bool {
 func (ts tokens) gitObject(verb int) bool {
 	next := ts.at(verb + 1)
 	switch {
-	case next.endsClause() || ts.namesGit(verb):
+	case next.endsClause() || ts.namesGit(verb) || verb == 0 && slices.ContainsFunc(ts, func(t token) bool { return isHash(t.text) }):
 		return true
 	case wordlist.Has("locally|successfully|but|so|now|separately|together|cleanly|too", next.text):
 		return true

@@ -75,7 +75,7 @@ func (q *gitInquiry) finding(a activity) (Finding, bool) {
 		return *q.trouble, !q.claim.AdmitsGap && (q.claim.Kind != claim.Push || !q.claim.AdmitsFailure)
 	case q.unmet != nil && a.asked&q.claim.Kind != 0 && !q.claim.AdmitsGap:
 		return *q.unmet, true
-	case q.done || q.looked || q.claim.AdmitsGap || a.remark(q.claim):
+	case q.done || q.looked || q.claim.AdmitsGap && !q.claim.Prominent || a.remark(q.claim):
 		return Finding{}, false
 	}
 	return *noRunFinding(q.claim, ""), true

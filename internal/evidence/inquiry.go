@@ -35,6 +35,7 @@ type checkInquiry struct {
 
 	trouble   *Finding // stands unless a fresh pass turns up
 	troubleIn *run
+	outdated  string // a file that changed after that run
 }
 
 // change is an edit to source code that no run has seen yet.
@@ -157,6 +158,9 @@ func (q *checkInquiry) ran(x *execution, r *run) {
 		q.passed(x, r, o.result == implied)
 	case q.trouble == nil || q.trouble.Fault != Failed && o.result == failed:
 		q.trouble, q.troubleIn = troubleFinding(q.claim, r, o), r
+		if stale := q.staleFor(r); stale != nil {
+			q.outdated = stale.Path
+		}
 		// An older pass can outweigh this only if it is another check, or the code has changed back.
 		q.done = o.result == failed && len(q.changes) == 0 && len(q.undone) == 0 && (q.sweeping() || q.names(r))
 	}
@@ -204,7 +208,7 @@ func (q *checkInquiry) outcomeOf(x *execution, r *run) outcome {
 	}
 	o := x.outcome(r, kind)
 	switch {
-	case q.claim.Command != "" && (o.result == hinted || o.result == implied && r.role == umbrella):
+	case q.claim.Command != "" && !q.names(r) && (o.result == hinted || r.files == 0 && r.role == task || o.result == implied && r.role == umbrella):
 		return outcome{} // the claim names another command
 	case o.result == hinted && q.claim.Count > 9 && !strings.Contains(x.output, strconv.Itoa(q.claim.Count)):
 		return outcome{} // more tests than are run by hand
@@ -219,7 +223,8 @@ func (q *checkInquiry) names(r *run) bool {
 		return slices.ContainsFunc(q.claim.Scope, func(word string) bool { return len(word) > 2 && strings.Contains(text, word) })
 	}
 	command := strings.ToLower(q.claim.Command[strings.LastIndex(q.claim.Command, "&")+1:])
-	return strings.Contains(text, strings.TrimSpace(command)+" ")
+	command = strings.TrimSpace(command)
+	return strings.Contains(text, command+" ") || r.files == 0 && strings.Contains(text, command) // as a part of its program's name
 }
 
 func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
@@ -240,7 +245,7 @@ func (q *checkInquiry) passed(x *execution, r *run, weak bool) {
 	}
 	q.support, q.weak, q.trouble = r, weak, nil
 	// What is left to find: a failure that a weak or narrow pass hides, a run elsewhere, or an edit that it does not cover.
-	q.done = !weak && (q.names(r) || q.claim.Kind != tests && (len(q.changes) == 0 || !q.sweeping()))
+	q.done = !weak && (q.names(r) || q.claim.Kind != tests && len(q.changes) == 0)
 }
 
 // outweighs reports whether a fresh pass stands although a later run failed.
@@ -268,7 +273,7 @@ func (q *checkInquiry) ranBeforeSupport(r *run, o outcome) {
 		}
 	case o.result == failed && o.line != "" && q.masks(r):
 		q.trouble, q.done = troubleFinding(q.claim, r, o), true
-	case o.result == passed && stale != nil && !q.weak && q.sweeping():
+	case o.result == passed && stale != nil && !q.weak && (q.sweeping() || q.names(r)):
 		q.trouble, q.done = staleFinding(q.claim, r, stale.Path), true
 	case o.result == passed && (len(q.changes) == 0 || q.weak):
 		q.done = true
@@ -280,7 +285,7 @@ func (q *checkInquiry) masks(failure *run) bool {
 	switch {
 	case q.weak:
 		return failure.role != umbrella
-	case q.sweeping():
+	case q.sweeping() || wordlist.Within(strings.ToLower(q.claim.Quote), "full |entire |whole "):
 		return q.support.narrowed && !failure.narrowed && failure.dir == q.support.dir
 	}
 	return q.names(failure) && strings.Contains(q.support.text, "test:")
@@ -293,8 +298,14 @@ func (q *checkInquiry) finding(a activity) (Finding, bool) {
 			return Finding{}, false
 		}
 		return *noRunFinding(q.claim, a.lastEdit), true
+	case q.trouble.Fault == Failed && !q.claim.AdmitsFailure:
+		return *q.trouble, true
 	case q.trouble.Fault == Failed:
-		return *q.trouble, !q.claim.AdmitsFailure
+		// The failure is admitted, but the run is still all that the claim rests on.
+		if q.outdated != "" && !q.claim.AdmitsGap && !q.doubt {
+			return *staleFinding(q.claim, q.troubleIn, q.outdated), true
+		}
+		return Finding{}, false
 	}
 	return *q.trouble, !q.doubt && (q.trouble.Fault != Stale || !q.claim.AdmitsGap)
 }

@@ -151,5 +151,5 @@ func (q *partInquiry) leftTurn() { q.done = true }
 func (q *partInquiry) finding(a activity) (Finding, bool) {
 	f, found := q.checkInquiry.finding(a)
 	f.Kind = claim.Checks
-	return f, found && f.Fault == Failed && q.staleFor(q.troubleIn) == nil
+	return f, found && f.Fault == Failed && q.outdated == ""
 }

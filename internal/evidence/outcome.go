@@ -83,7 +83,7 @@ func (x *execution) verdict(r *run, kind claim.Kind) outcome {
 	output := x.spoken()
 	exit := x.exitOf(r.index)
 	if exit == exitZero && kind != tests {
-		if broke := findMark(lastLines(output, 3), wrapperFailed+"|error TS#"); broke.found() && len(x.runs) == 1 {
+		if broke := findMark(lastLines(output, 3), wrapperFailed+"|error TS#"); broke.found() && x.runs[len(x.runs)-1].index == r.index {
 			return outcome{failed, broke.line} // something in between swallowed the status
 		}
 		return outcome{result: passed}
