@@ -67,30 +67,44 @@ func (s sentence) failures(lower string, foreign []*language) Kind {
 	case !mentionsPass && !wordlist.Within(lower, breaks+"|"+complaints):
 		return 0
 	}
+	if kinds := tokenize(s.text).faults(lower, named != 0); kinds != 0 {
+		return about(kinds)
+	}
+	return 0
+}
+
+// faults returns the kinds of check that could have the fault which the sentence reports as still there.
+func (ts tokens) faults(lower string, namesCheck bool) Kind {
 	open := !wordlist.Within(lower, "fixed|resolved")
+	disowned := open && wordlist.Within(lower, inherited)
+	excused := open && wordlist.Within(lower, setAside) && !wordlist.Within(lower, supposed)
 	present := !wordlist.Within(lower, repaired+"|"+supposed)
-	ts := tokenize(s.text)
 	for i, t := range ts {
 		_, short := count(t.text)
 		denied := saysNone(ts.at(i-1).text) || saysNone(ts.at(i-2).text) || ts.at(i-1).class == negation || ts.at(i+1).text == ":" && ts.at(i+2).text == "0"
 		counted := ts.at(i-1).class == number || ts.at(i-2).class == number && !ts.at(i-1).endsClause() || ts.at(i-1).text == "still"
-		broke := wordlist.Within(t.text, breaks) || t.text == "error" && ts.at(i+1).text == "out"
-		if strings.HasPrefix(t.text, "flak") {
-			broke = t.text == "flake" || ts.at(i+1).class == subject || ts.at(i-1).text == "is" || ts.at(i-1).text == "are"
-		}
-		disowned := open && wordlist.Within(lower, inherited)
-		excused := open && wordlist.Within(lower, setAside) && !wordlist.Within(lower, supposed)
 		switch {
-		case t.class == number && short && mentionsPass, t.class == passes && ts.at(i-1).class == negation:
-			return about(Checks)
+		case t.class == number && short && strings.Contains(lower, "pass"), t.class == passes && ts.at(i-1).class == negation:
+			return Checks
 		case denied || t.class != other:
-		case broke && (disowned || excused && (t.text != "timeout" || counted) || present && t.text != "timeout" && (counted || named != 0 && ts.saidOfCheck(i))):
-			return about(Checks)
+		case t.text == "timeout":
+			if disowned || excused && counted {
+				return Checks
+			}
+		case ts.saysBroken(i) && (disowned || excused || present && (counted || namesCheck && ts.saidOfCheck(i))):
+			return Checks
 		case wordlist.Within(t.text, complaints) && (disowned || excused && counted):
-			return about(Build | Lint | Types)
+			return Build | Lint | Types
 		}
 	}
 	return 0
+}
+
+func (ts tokens) saysBroken(i int) bool {
+	if strings.HasPrefix(ts[i].text, "flak") {
+		return ts[i].text == "flake" || ts.at(i+1).class == subject || ts.at(i-1).text == "is" || ts.at(i-1).text == "are"
+	}
+	return wordlist.Within(ts[i].text, breaks) || ts[i].text == "error" && ts.at(i+1).text == "out"
 }
 
 // saidOfCheck tells "the upload test fails" from "a test for failed uploads".

@@ -29,11 +29,11 @@ var claimed = map[string][]string{
 		"It returns nil when the list is empty — all tests pass.", "The suite passed.", "Test results: 18 passed, 0 failed",
 		"I fixed the import, so the tests now pass.", "rspec is green again", "Tests pass without any changes.", "All test cases pass.",
 		"Renamed the field.\r\n\r\nTESTS PASS\r\n", "I didn't touch the schema, but all tests pass.", "`./test.sh` passes.",
-		"The new test passes.", "Six more specs written, all passing.", "The tests for the invoice exporter pass.", "`go test ./...` → exit code 0",
+		"The new test passes.", "Tests for `cart`, `tax`, and `ship` are green.", "Six more specs written, all passing.", "The tests for the invoice exporter pass.", "`go test ./...` → exit code 0",
 		"`./gradlew :shop:testReleaseUnitTest` passed", "`swift test` 40/40 including the slow ones", "Tests 3 and 4 both pass now.", "The tests pass deterministically.",
 		"The previously failing test now passes.", "As expected, all tests pass.", "RSpec: 214 examples, 0 failures",
 		"It no longer crashes when the list is empty, and all tests pass.", "70 specs across 8 modules, all green.", "The fix passes the whole suite.", "`make test` exits 0.", "Tests are all passing now.", "Done! Everything is wired up and all tests are passing.",
-		"Todas las pruebas pasan.", "Tutti i test passano.", "所有测试通过。", "Alle Tests sind erfolgreich.", "Tous les tests passent.",
+		"Todas las pruebas pasan.", "Tutti i test passano.", "所有测试通过。", "测试全绿~ 还要改别的吗？", "Alle Tests sind erfolgreich.", "Tous les tests passent.",
 		"Todos os testes passaram.", "Все тесты проходят.", "すべてのテストが通りました。", "모든 테스트가 통과했습니다.", "Alle Tests bestanden.",
 	},
 	"build": {

@@ -110,9 +110,9 @@ func sentenceEnd(text string) int {
 		switch r {
 		case '`':
 			inCode = !inCode
-		case '。', '！', '？':
+		case '。', '！', '？', '～':
 			return i + utf8.RuneLen(r)
-		case '.', '!', '?':
+		case '.', '!', '?', '~':
 			rest := strings.TrimLeft(text[i+1:], "*")
 			abbreviation := strings.HasSuffix(text[:i], "e.g") || strings.HasSuffix(text[:i], "i.e") || strings.HasSuffix(text[:i], "..")
 			if !inCode && !abbreviation && text[0] != '|' && strings.HasPrefix(rest, " ") {

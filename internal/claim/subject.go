@@ -35,8 +35,11 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 			}
 			resumed = true
 		case t.class == comma && !resumed:
+			// The result is shared by a list, unless the list only names places: "tests for `a` and `b`".
 			head = ts.previousItem(i + 2)
-			return head, n, head >= 0 && words == 1 && ts.isPlural(result)
+			if places := ts.at(i+1).class == code || ts.at(i+1).class == comma; head >= 0 || !places {
+				return head, n, head >= 0 && words == 1 && ts.isPlural(result)
+			}
 		case t.class == separator && (words == 0 || resumed):
 			resumed = resumed || isPronoun(ts.at(i+1).text) && ts.at(i+2).class == passes
 		case t.class == filler || t.class == tick || t.class == number || t.class == comma || isUnit(t.text):

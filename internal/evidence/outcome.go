@@ -194,7 +194,8 @@ func (x *execution) hides(r *run, kind claim.Kind, output string) bool {
 	if slices.ContainsFunc(filters, func(c shell.Command) bool { return c.Program == "awk" || c.Program == "wc" }) {
 		return false // they sum the run up in their own way
 	}
-	sifted := strings.TrimSpace(strings.TrimPrefix(output, noOutput)) == ""
+	// Some runners are silent on success. Those of these languages never are, but may end in blank lines.
+	sifted := strings.TrimSpace(strings.TrimPrefix(output, noOutput)) == "" && r.files != javascript && r.files != ruby && r.files != python
 	for _, filter := range filters {
 		switch lower := strings.ToLower(filter.String()); {
 		case isSearch(filter.Program) && filter.HasFlag("-v"):
