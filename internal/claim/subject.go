@@ -12,7 +12,7 @@ import (
 func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 	words := 0 // passed on the way, and no part of the verb
 	// "All" and "both" can reach back over anything.
-	resumed := slices.ContainsFunc(ts[max(0, result-2):result], func(t token) bool { return t.text == "all" || t.text == "both" })
+	resumed := wordlist.Has("all|both", ts.at(result-1).text) || wordlist.Has("all|both", ts.at(result-2).text)
 	for i, steps := result-1, 0; steps < maxGap; i, steps = i-1, steps+1 {
 		switch t := ts.at(i); {
 		case t.class == subject:
@@ -26,18 +26,15 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 			}
 			n = value
 		case t.class == closer:
-			for i > 0 && ts[i].text != "(" && ts[i].text != "（" {
-				i--
-			}
-		case t.class == comma && words == 0 && (ts.at(i-1).class != number || ts.at(i+1).class != number):
+			i = ts.opening(i)
+		case t.class == comma && words == 0 && !ts.joinsNumbers(i):
 			if !ts.resumes(i) {
 				return 0, 0, false
 			}
 			resumed = true
 		case t.class == comma && !resumed:
 			// The result is shared by a list, unless the list only names places: "tests for `a` and `b`".
-			head = ts.previousItem(i + 2)
-			if places := ts.at(i+1).class == code || ts.at(i+1).class == comma; head >= 0 || !places {
+			if head = ts.previousItem(i + 2); head >= 0 || !ts.listsPlaces(i) {
 				return head, n, head >= 0 && words == 1 && ts.isPlural(result)
 			}
 		case t.class == separator && (words == 0 || resumed):
@@ -52,6 +49,22 @@ func (ts tokens) subjectBefore(result int) (head, n int, ok bool) {
 		}
 	}
 	return 0, 0, false
+}
+
+// opening returns where the brackets that close at i begin.
+func (ts tokens) opening(i int) int {
+	for i > 0 && ts[i].text != "(" && ts[i].text != "（" {
+		i--
+	}
+	return i
+}
+
+func (ts tokens) joinsNumbers(i int) bool {
+	return ts.at(i-1).class == number && ts.at(i+1).class == number
+}
+
+func (ts tokens) listsPlaces(i int) bool {
+	return ts.at(i+1).class == code || ts.at(i+1).class == comma
 }
 
 // resumes reports whether what follows the comma at i speaks of the subject
