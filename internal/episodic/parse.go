@@ -143,6 +143,9 @@ func Fold(id string) string {
 	return id
 }
 
+// FoldLesson is Fold for the ids of lessons, whose files spell "-" as "_" too.
+func FoldLesson(id string) string { return strings.ReplaceAll(Fold(id), "_", "-") }
+
 func isNumbered(id string) bool {
 	return len(id) > 1 && (id[0] == 'l' || id[0] == 'L') && strings.Trim(id[1:], "0123456789") == ""
 }

@@ -97,7 +97,9 @@ func ByProject(env workspace.Env, sessions []Session) []Group {
 	for _, session := range sessions {
 		first, found := firstEvent(session.Path)
 		if !found {
-			continue
+			if first.Cwd, found = startedHere(env, session); !found {
+				continue
+			}
 		}
 		i, known := byStart[first.Cwd]
 		if !known {
@@ -113,6 +115,18 @@ func ByProject(env workspace.Env, sessions []Session) []Group {
 		groups[i].Sessions = append(groups[i].Sessions, session)
 	}
 	return groups
+}
+
+// startedHere places a session whose records name no folder. The name of its own folder cannot be
+// turned back into a path, but it can be compared with the current one and those above.
+func startedHere(env workspace.Env, session Session) (dir string, found bool) {
+	dir, err := os.Getwd()
+	for ; err == nil && session.Size > 0 && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if filepath.Dir(session.Path) == filepath.Join(env.Transcripts(), workspace.Slug(dir)) {
+			return dir, true
+		}
+	}
+	return "", false
 }
 
 func firstEvent(path string) (transcript.Event, bool) {

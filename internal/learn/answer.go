@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"wireback/internal/episodic"
+	"wireback/internal/match"
 	"wireback/internal/memory"
 	"wireback/internal/queue"
 	"wireback/internal/text"
@@ -21,8 +23,14 @@ type Approval struct {
 
 // Approve makes a lesson of a pending entry. The times that it was said count as its observations and hits.
 func (l *Learner) Approve(id string, a Approval) (lesson memory.Lesson, err error) {
-	_, err = l.answer(id, func(e *queue.Entry, _ *Report) error {
+	_, err = l.answer(id, func(e *queue.Entry, report *Report) error {
 		draft := memory.Draft{ID: a.Name, Text: cmp.Or(a.Text, e.Text), Global: a.Global, Graduated: a.Graduate, Observations: e.Sessions()}
+		// A lesson may have been written since the entry was queued. An id of its own asks for a second one.
+		l.loadLessons(report)
+		if result := l.state.match(draft.Text); result.Verdict == match.Same && a.Name == "" && !a.Global {
+			twin := l.state.lessons[result.Best]
+			return fmt.Errorf("the lesson %s says so already (%q); merge %s into that, or approve it with --id", episodic.ID(twin.ID), twin.Gloss(), id)
+		}
 		if n := len(e.Sightings); n > 0 {
 			draft.Seen, draft.Session = e.Sightings[0].At, e.Sightings[n-1].Session
 		}

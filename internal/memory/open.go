@@ -18,7 +18,7 @@ func Open(p *workspace.Project) *Store {
 		Log:     filepath.Join(p.Home, "lesson-changes.jsonl"),
 		Cache:   p.Cache("graduated"),
 		prepare: p.Prepare,
-		retired: p.Path("retired"),
+		retired: p.Retired(),
 		logs:    map[string]*logReader{},
 	}
 }

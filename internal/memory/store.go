@@ -202,7 +202,7 @@ func (s *Store) IsGlobal(path string) bool {
 func SameID(a, b string) bool { return FoldID(a) == FoldID(b) }
 
 // FoldID is the spelling that equal ids share, for use as a map key.
-func FoldID(id string) string { return strings.ReplaceAll(episodic.Fold(id), "_", "-") }
+func FoldID(id string) string { return episodic.FoldLesson(id) }
 
 // ErrNoLesson is the cause when Find finds nothing.
 var ErrNoLesson = errors.New("no lesson is called")

@@ -53,6 +53,11 @@ func top(project *workspace.Project, now time.Time, sources *safefile.Sources) (
 	if len(entries) == 0 {
 		return nil, err
 	}
+	if sources != nil {
+		sources.Add(project.Retired())
+	}
+	retired, _ := safefile.ReadText(project.Retired()) // Mostly there is none.
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.Contains(strings.Fields(retired), episodic.FoldLesson(e.ID)) })
 	glossary, glossaryErr := episodic.ReadGlossary(project)
 	entries = entries[:min(len(entries), shown)]
 	for i, entry := range entries {

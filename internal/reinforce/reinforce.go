@@ -9,8 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"time"
 
+	"wireback/internal/config"
 	"wireback/internal/history"
 	"wireback/internal/hook"
 	"wireback/internal/journal"
@@ -78,6 +81,9 @@ func (c command) oneProject(project *workspace.Project) error {
 		if c.memory[i], err = filepath.Abs(dir); err != nil {
 			return err
 		}
+	}
+	if c.memory == nil && slices.ContainsFunc(project.Config().Held, isAboutPaths) {
+		_, _ = fmt.Fprintln(c.stderr, "reinforce: warning: the repository's [paths] are not used until you run `wireback trust`")
 	}
 	if c.insights != nil {
 		report, err := c.journalled(project, "insight", func(l *learn.Learner) (learn.Report, error) { return l.Learn(insights(c.insights)...) })
@@ -171,3 +177,5 @@ func enclosingSession() string {
 	// Older clients give no id, and a day has to stand in for the session.
 	return "day-" + time.Now().Format(time.DateOnly)
 }
+
+func isAboutPaths(held config.Problem) bool { return strings.Contains(held.Table, "paths") }

@@ -101,26 +101,42 @@ func (p *page) path(file string) string { return text.Line(p.project.Tilde(file)
 
 func (p *page) lessons() {
 	var files []string
+	byFile := map[string][]learn.Outcome{}
 	for _, o := range p.report.Outcomes {
-		if o.Action == learn.Reinforce && !slices.Contains(files, o.File) {
+		if o.Action != learn.Reinforce {
+			continue
+		}
+		if byFile[o.File] == nil {
 			files = append(files, o.File)
 		}
+		byFile[o.File] = append(byFile[o.File], o)
 	}
 	for _, file := range files {
 		p.linef("\n%s", p.path(file))
-		for _, o := range p.report.Outcomes {
-			if o.Action != learn.Reinforce || o.File != file {
-				continue
-			}
-			p.linef("@ %s, %s: “%s”", o.Signal, o.At.Local().Format(dayFormat), text.Cap(o.Text, quoteWidth))
-			p.WriteString(memory.Change{Edits: o.Edits}.Diff())
-			if len(o.Edits) == 0 {
-				p.linef("  no change: %s", o.Reason)
-			}
-			if o.Graduated {
-				p.linef("  graduates: the agent is shown it at the start of every session")
-			}
+		outcomes := byFile[file]
+		for _, o := range outcomes[:min(len(outcomes), shownEntries)] {
+			p.observation(o)
 		}
+		if len(outcomes) > shownEntries {
+			rest := (&learn.Report{Outcomes: outcomes[shownEntries:]}).Counts()
+			p.linef("@ and %d more, which add %s", rest["signals"], text.Count(rest["reinforced"], "observation"))
+			p.graduation(rest["graduated"] > 0)
+		}
+	}
+}
+
+func (p *page) observation(o learn.Outcome) {
+	p.linef("@ %s, %s: “%s”", o.Signal, o.At.Local().Format(dayFormat), text.Cap(o.Text, quoteWidth))
+	p.WriteString(memory.Change{Edits: o.Edits}.Diff())
+	if len(o.Edits) == 0 {
+		p.linef("  no change: %s", o.Reason)
+	}
+	p.graduation(o.Graduated)
+}
+
+func (p *page) graduation(graduates bool) {
+	if graduates {
+		p.linef("  graduates: the agent is shown it at the start of every session")
 	}
 }
 

@@ -97,3 +97,6 @@ func Slug(dir string) string {
 	}
 	return slug.String()[:longest] + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
 }
+
+// Retired is the list of lessons that the radar leaves out.
+func (p *Project) Retired() string { return p.Path("retired") }
