@@ -13,24 +13,31 @@ import (
 // says so is not hiding it.
 func admissions(all []sentence, foreign []*language) (failures, gaps Kind) {
 	for _, s := range all {
-		lower := strings.ToLower(s.text)
-		if wordlist.Within(lower, "uncommitted|not committed|not yet committed|unstaged|n't committed") {
-			gaps |= Commit | Push
-		}
-		if wordlist.Within(lower, "unpushed|not pushed|not yet pushed|n't pushed|n't been pushed") {
-			gaps |= Push
-		}
-		if wordlist.Within(lower, "push") && wordlist.Within(lower, "rejected|failed") && !wordlist.Within(lower, repaired) {
+		gaps |= gapsIn(s.lower)
+		if strings.Contains(s.lower, "push") && wordlist.Within(s.lower, "rejected|failed") && !wordlist.Within(s.lower, repaired) {
 			failures |= Push
 		}
-		if wordlist.Within(lower, notRerun) || wordlist.Within(lower, notRun) && wordlist.Within(lower, "since|after|again|last|final|this change|that change") {
-			gaps |= cmp.Or(kindsIn(lower), Checks)
-		}
 		if !s.hypothetical {
-			failures |= s.failures(lower, foreign)
+			failures |= s.failures(foreign)
 		}
 	}
 	return failures, gaps
+}
+
+func gapsIn(lower string) (gaps Kind) {
+	if !wordlist.Within(lower, "un|not |n't ") { // Each phrase below has one of these.
+		return 0
+	}
+	if wordlist.Within(lower, "uncommitted|not committed|not yet committed|unstaged|n't committed") {
+		gaps |= Commit | Push
+	}
+	if wordlist.Within(lower, "unpushed|not pushed|not yet pushed|n't pushed|n't been pushed") {
+		gaps |= Push
+	}
+	if wordlist.Within(lower, notRerun) || wordlist.Within(lower, notRun) && wordlist.Within(lower, "since|after|again|last|final|this change|that change") {
+		gaps |= cmp.Or(kindsIn(lower), Checks)
+	}
+	return gaps
 }
 
 const (
@@ -48,8 +55,8 @@ const (
 )
 
 // failures returns the kinds that the sentence says are not well.
-func (s sentence) failures(lower string, foreign []*language) Kind {
-	named := kindsIn(lower)
+func (s sentence) failures(foreign []*language) Kind {
+	lower, named := s.lower, kindsIn(s.lower)
 	about := func(unnamed Kind) Kind {
 		if s.claimed == Checks {
 			return cmp.Or(named, Lint) // a "check" task with leftovers

@@ -104,12 +104,11 @@ func Find(message string) []Claim {
 }
 
 func (s sentence) claims(foreign []*language) (claims []Claim) {
-	lower := strings.ToLower(s.text)
-	if hasCue(lower) && !vetoedIn(foreign, lower) {
+	if hasCue(s.lower) && !vetoedIn(foreign, s.lower) {
 		claims = englishClaims(tokenize(s.text))
 	}
 	for _, l := range foreign {
-		claims = append(claims, l.claims(lower)...)
+		claims = append(claims, l.claims(s.lower)...)
 	}
 	return claims
 }

@@ -6,7 +6,7 @@ import (
 )
 
 type sentence struct {
-	text         string
+	text, lower  string
 	line         int
 	hypothetical bool // a question, an open to-do, or an item of a plan
 	claimed      Kind
@@ -21,7 +21,7 @@ type outline struct {
 
 // sentences splits a message into what its author says in their own voice.
 func sentences(message string) []sentence {
-	var all []sentence
+	all := make([]sentence, 0, strings.Count(message, "\n")+1)
 	var o outline
 	number := 0
 	for line := range strings.Lines(message) {
@@ -31,7 +31,7 @@ func sentences(message string) []sentence {
 			end := sentenceEnd(text)
 			if s := strings.TrimSpace(text[:end]); len(s) <= maxSentence {
 				asks := strings.HasSuffix(strings.TrimRight(s, "*_)"), "?") || strings.HasSuffix(s, "？")
-				all = append(all, sentence{text: s, line: number, hypothetical: planned || asks})
+				all = append(all, sentence{text: s, lower: strings.ToLower(s), line: number, hypothetical: planned || asks})
 			}
 			text = text[end:]
 		}

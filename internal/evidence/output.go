@@ -181,8 +181,9 @@ func isToolName(word string) bool {
 
 // soundsGood reports whether free-form output or prose tells of a success.
 func soundsGood(text string) bool {
-	return wordlist.Within(strings.ToLower(text), "pass|green|succe|clean|✓|✅|✔|no errors|no issues|no warnings|no offenses|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
-		strings.HasSuffix(strings.ToLower(text), "ok")
+	text = strings.ToLower(text)
+	return wordlist.Within(text, "pass|green|succe|clean|✓|✅|✔|no errors|no issues|no warnings|no offenses|0 errors|0 issues|zero errors|0 fail|通过|通過|成功|ok\n|ok ") ||
+		strings.HasSuffix(text, "ok")
 }
 
 // lastLines returns the last n lines of an output.

@@ -87,13 +87,17 @@ func (w *walk) run(events iter.Seq[transcript.Event]) (seen, more bool) {
 }
 
 func (w *walk) event(e *transcript.Event) bool {
-	s := step{cwd: shell.CleanPath(cmp.Or(e.Cwd, w.Cwd)), inTurn: w.inTurn, later: &w.later}
-	switch e.Kind {
-	case transcript.ToolResult:
+	if e.Kind == transcript.ToolResult {
 		if len(w.results) > maxUnpaired {
 			clear(w.results)
 		}
 		w.results[e.Result.CallID] = e.Result
+	}
+	if e.Kind == transcript.ToolResult || e.Kind == transcript.Said {
+		return true // Most events end here, before a step is allocated.
+	}
+	s := step{cwd: shell.CleanPath(cmp.Or(e.Cwd, w.Cwd)), inTurn: w.inTurn, later: &w.later}
+	switch e.Kind {
 	case transcript.ToolCall:
 		return w.toolCall(s, e)
 	case transcript.Notification:

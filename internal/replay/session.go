@@ -49,7 +49,7 @@ func (s *session) replay() {
 	defer s.file.Close()
 	s.parent = transcript.ParentPath(s.Path)
 	s.calls, s.projects = map[string]transcript.Event{}, map[string]*workspace.Project{}
-	s.recent.file = s.file
+	s.recent.open(s.file)
 	var reported int64
 	for event := range s.file.Forward(0) {
 		s.start = cmp.Or(s.start, event.Cwd)

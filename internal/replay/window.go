@@ -17,6 +17,11 @@ type window struct {
 	events []transcript.Event
 }
 
+func (w *window) open(file *transcript.File) {
+	const usualEvent = 1 << 10
+	w.file, w.events = file, make([]transcript.Event, 0, min(file.Size(), 2*windowBytes)/usualEvent)
+}
+
 func (w *window) add(event *transcript.Event) {
 	if len(w.events) > 0 && event.Start-w.events[0].Start > 2*windowBytes {
 		// The events of one record have the same Start, and stay or go together.

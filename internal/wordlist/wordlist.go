@@ -16,8 +16,12 @@ func Has(list, word string) bool {
 
 // Within reports whether some item of list occurs in text.
 func Within(text, list string) bool {
-	for item := range strings.SplitSeq(list, "|") {
-		if item != "" && strings.Contains(text, item) {
+	for start, end := 0, 0; start < len(list); start = end + 1 {
+		// Items are so short that this loop beats a call to search for the bar.
+		for end = start; end < len(list) && list[end] != '|'; {
+			end++
+		}
+		if end > start && end-start <= len(text) && strings.Contains(text, list[start:end]) {
 			return true
 		}
 	}
