@@ -1,6 +1,5 @@
-// Stop-review is the Claude Code hook that runs Wireback's checks, on the events
-// PreToolUse, PostToolUse, Stop and SubagentStop. It reads the event on standard
-// input, answers on standard output, and always exits 0.
+// Command stop-review runs Wireback's checks before a tool call, after an edit
+// and when the agent stops.
 package main
 
 import (
@@ -10,6 +9,15 @@ import (
 	"wireback/internal/stopreview"
 )
 
+const usage = `stop-review is a Claude Code hook for PreToolUse, PostToolUse, Stop and
+SubagentStop. It reads the event's payload on standard input, runs the checks, and
+answers on standard output.
+
+Register it with "wireback install"; try the checks with "wireback replay".
+`
+
 func main() {
-	hook.Serve(stopreview.Part, os.Stdin, os.Stdout, stopreview.Handle)
+	if !hook.ExplainToPerson(stopreview.Part, usage) {
+		hook.Serve(stopreview.Part, os.Stdin, os.Stdout, stopreview.Handle)
+	}
 }

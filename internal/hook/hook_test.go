@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -124,4 +125,42 @@ func FuzzPayload(f *testing.F) {
 			t.Errorf("invalid reply %q", reply)
 		}
 	})
+}
+
+func TestASilencedHookStillTakesItsInput(t *testing.T) {
+	enter(t)
+	t.Setenv("WIREBACK_OFF", "1")
+	stdin := strings.NewReader(testkit.Payload{Event: Stop}.String())
+	if out := serve(stdin, blockAll); out != "" || stdin.Len() > 0 {
+		t.Errorf("said %q and left %d bytes", out, stdin.Len())
+	}
+}
+
+func TestAFatalErrorDoesNotExit2(t *testing.T) {
+	if os.Getenv("CRASH") != "" {
+		serve(strings.NewReader(testkit.Payload{Event: Stop}.String()), func(*Request) (Outcome, error) {
+			go panic("out of reach of recover")
+			select {}
+		})
+	}
+	enter(t)
+	self, err := os.Executable()
+	testkit.Must(t, err)
+	child := exec.Command(self, "-test.run="+t.Name())
+	child.Env = append(os.Environ(), "CRASH=1")
+	if output, _ := child.CombinedOutput(); child.ProcessState.ExitCode() == 2 || !strings.Contains(string(output), "out of reach") {
+		t.Errorf("%v: %.200s", child.ProcessState, output)
+	}
+}
+
+func TestAMissingOrRelativeFolderIsTheCurrentOne(t *testing.T) {
+	s := enter(t)
+	for _, cwd := range []string{"", ".", "packages/api"} {
+		out := serve(strings.NewReader(testkit.Payload{Event: Stop, Cwd: cwd}.String()), func(r *Request) (Outcome, error) {
+			return Outcome{Reply: Reply{Message: filepath.Base(r.Project.Store)}}, nil
+		})
+		if !strings.Contains(out, filepath.Base(s.Project().Store)) {
+			t.Errorf("%q: %s", cwd, out)
+		}
+	}
 }

@@ -44,15 +44,13 @@ type Payload struct {
 	// LastMessage is the agent's final text, which is seldom on disk yet.
 	LastMessage string
 	// StopHookActive is true once a Stop hook has blocked in this turn.
-	StopHookActive  bool
-	BackgroundTasks []BackgroundTask
+	StopHookActive bool
 
 	// These are set inside a subagent. Transcript remains the parent's.
-	AgentID, AgentType, AgentTranscript string
+	AgentID, AgentTranscript string
+	// Housekeeping marks a subagent that the client runs for itself, as for a summary.
+	Housekeeping bool
 }
-
-// A BackgroundTask is work that has not ended when the agent stops.
-type BackgroundTask struct{ ID, Type, Status, Command string }
 
 // Read reads and checks a payload. On an error it still returns the fields that
 // it could make out, so that the failure reaches the right project and session.
@@ -116,16 +114,10 @@ func parse(data string) Payload {
 			p.LastMessage = value.Str
 		case "stop_hook_active":
 			p.StopHookActive = value.Bool()
-		case "background_tasks":
-			for _, task := range value.Array() {
-				p.BackgroundTasks = append(p.BackgroundTasks, BackgroundTask{
-					ID: task.Get("id").Str, Type: task.Get("type").Str, Status: task.Get("status").Str, Command: task.Get("command").Str,
-				})
-			}
 		case "agent_id":
 			p.AgentID = value.Str
 		case "agent_type":
-			p.AgentType = value.Str
+			p.Housekeeping = value.Str == ""
 		case "agent_transcript_path":
 			p.AgentTranscript = value.Str
 		}

@@ -7,11 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
 	"wireback/internal/journal"
-	"wireback/internal/safefile"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
@@ -48,8 +48,12 @@ func (r *Request) Begin() (err error) {
 // through, the failure is journalled, and the user is told once a session.
 func Serve(part string, stdin io.Reader, stdout io.Writer, handle Handler) {
 	if workspace.Silenced() {
+		_, _ = io.CopyN(io.Discard, stdin, MaxPayload) // The client must not meet a closed pipe.
 		return
 	}
+	// What cannot be recovered from, such as a lack of memory, would exit 2 and so
+	// block the user. This ends the process by a signal instead.
+	debug.SetTraceback("crash")
 	request := Request{Now: time.Now()}
 	outcome, failure := request.serve(part, stdin, handle)
 	if failure != nil && request.firstReport(failure) {
@@ -66,8 +70,8 @@ func (r *Request) serve(part string, stdin io.Reader, handle Handler) (outcome O
 	if err != nil {
 		return outcome, errors.Join(failure, err)
 	}
-	if r.Cwd == "" {
-		r.Cwd, _ = os.Getwd() // With no folder at all, the project is the nameless one.
+	if !filepath.IsAbs(r.Cwd) && !strings.Contains(r.Cwd, ":") { // A Windows path stays as it is.
+		r.Cwd, _ = filepath.Abs(r.Cwd) // With no folder at all, the project is the nameless one.
 	}
 	r.Project = env.OpenSession(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), r.Cwd), r.Cwd)
 	if r.Project.Off() {
@@ -115,11 +119,7 @@ func (r *Request) firstReport(failure error) bool {
 		}
 		return c
 	}, failure.Error())
-	name := text.Key(r.Project.Store, r.Session, cause)
-	first, err := safefile.Mark(filepath.Join(r.Project.Scratch(), "told-"+name))
-	if err != nil {
-		first, err = safefile.Mark(filepath.Join(os.TempDir(), "wireback-told-"+name))
-	}
+	first, err := r.Project.Mark("told-" + text.Key(r.Session, cause))
 	return first || err != nil
 }
 

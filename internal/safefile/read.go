@@ -69,7 +69,7 @@ func ReadText(path string) (string, error) {
 func Decode(data []byte) string {
 	// These decoders replace what they cannot read; they do not fail.
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }
 
 // Missing reports whether err says that there is no such file, which includes

@@ -17,8 +17,10 @@ const (
 	DirMode  fs.FileMode = 0o700
 )
 
+// TempPattern matches the files that a killed writer can leave beside its target.
+const TempPattern = ".wireback-*.tmp"
+
 const (
-	tempPattern    = ".wireback-*.tmp"
 	updateAttempts = 10
 	maxLinkDepth   = 40
 )
@@ -135,7 +137,7 @@ func replace(path string, data []byte, beforeRename func(*os.File) error) (err e
 	}
 	target := followLinks(path)
 	dir := filepath.Dir(target)
-	temp, err := inFolder(dir, func() (*os.File, error) { return os.CreateTemp(dir, tempPattern) })
+	temp, err := inFolder(dir, func() (*os.File, error) { return os.CreateTemp(dir, TempPattern) })
 	if err != nil {
 		return err
 	}
@@ -178,7 +180,7 @@ func followLinks(path string) string {
 // path. Call it only under the lock that all writers of that folder take.
 func RemoveLeftovers(path string) {
 	dir := filepath.Dir(followLinks(path))
-	names, _ := fs.Glob(os.DirFS(dir), tempPattern) // The pattern is valid.
+	names, _ := fs.Glob(os.DirFS(dir), TempPattern) // The pattern is valid.
 	for _, name := range names {
 		_ = os.Remove(filepath.Join(dir, name)) // One that stays is only litter.
 	}

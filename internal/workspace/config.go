@@ -26,7 +26,8 @@ func (p *Project) ConfigFiles() []string {
 
 // ConfigSources lists every path on which Config depends, for a cache.
 func (p *Project) ConfigSources() []string {
-	return slices.Concat(p.ConfigFiles(), p.strayPlaces(), []string{p.Home, filepath.Dir(p.RepositoryConfig()), p.trustFolder()})
+	return slices.Concat(p.ConfigFiles(), p.strayPlaces(config.ScopeHome), p.strayPlaces(config.ScopeRepository),
+		[]string{p.Home, filepath.Dir(p.RepositoryConfig()), p.trustFolder()})
 }
 
 // Config reads the config files on first use. Whoever acts on it must also pass
@@ -90,12 +91,24 @@ func (p *Project) misnamed(missing string, scope config.Scope) (strays []string)
 			strays = append(strays, filepath.Join(dir, entry.Name()))
 		}
 	}
-	if scope == config.ScopeRepository {
-		strays = append(strays, slices.DeleteFunc(p.strayPlaces(), func(path string) bool { return !safefile.Exists(path) })...)
+	for _, path := range p.strayPlaces(scope) {
+		// In the user's own folder, one scope's stray is the other's real file.
+		if safefile.Exists(path) && !slices.ContainsFunc(p.ConfigFiles(), func(read string) bool { return realPath(read) == realPath(path) }) {
+			strays = append(strays, path)
+		}
 	}
 	return strays
 }
 
-func (p *Project) strayPlaces() []string {
-	return []string{filepath.Join(p.Worktree, "wireback.toml"), filepath.Join(p.Worktree, ".wireback.toml")}
+// strayPlaces lists where else people put a scope's file.
+func (p *Project) strayPlaces(scope config.Scope) []string {
+	if scope == config.ScopeHome {
+		return []string{filepath.Join(p.Claude, "wireback.toml")}
+	}
+	return []string{
+		filepath.Join(p.Worktree, "wireback.toml"),
+		filepath.Join(p.Worktree, ".wireback.toml"),
+		filepath.Join(p.Worktree, ".wireback", "config.toml"),
+		filepath.Join(p.Worktree, ".claude", "wireback", "config.toml"),
+	}
 }

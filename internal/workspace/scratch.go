@@ -2,30 +2,91 @@ package workspace
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"wireback/internal/safefile"
+	"wireback/internal/text"
 )
 
-const scratchLife = 14 * 24 * time.Hour
+// TempPrefix begins the name of whatever is kept in the system's temporary
+// folder, so that Sweep can find what a killed process left there.
+const TempPrefix = "wireback-scratch-"
+
+const (
+	scratchLife = 14 * 24 * time.Hour
+	// leftoverLife is longer than any writer needs its temporary file.
+	leftoverLife = 24 * time.Hour
+)
 
 // Scratch is the folder for what matters only while a session lasts.
 func (p *Project) Scratch() string { return p.Path("scratch") }
 
-// Sweep removes scratch files and caches that have not been written for two weeks.
-func (p *Project) Sweep(now time.Time) error {
-	var failures error
-	for _, dir := range []string{p.Scratch(), p.Path("cache")} {
-		entries, err := os.ReadDir(dir)
-		if !safefile.Missing(err) {
-			failures = errors.Join(failures, err)
+// Mark notes a fact about a session, and reports whether it is new. If the home
+// cannot be written, the system's temporary folder stands in.
+func (p *Project) Mark(name string) (first bool, err error) {
+	for _, file := range p.markFiles(name) {
+		if first, err = safefile.Mark(file); err == nil {
+			break
 		}
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > scratchLife {
-				failures = errors.Join(failures, os.RemoveAll(filepath.Join(dir, entry.Name())))
-			}
+	}
+	return first, err
+}
+
+// Marked reports whether Mark has noted the name.
+func (p *Project) Marked(name string) bool {
+	return slices.ContainsFunc(p.markFiles(name), safefile.Exists)
+}
+
+// Unmark forgets the name, where it can.
+func (p *Project) Unmark(name string) {
+	for _, file := range p.markFiles(name) {
+		_ = os.Remove(file) // Usually there is none.
+	}
+}
+
+func (p *Project) markFiles(name string) []string {
+	return []string{filepath.Join(p.Scratch(), name), filepath.Join(os.TempDir(), TempPrefix+text.Key(p.Store, name))}
+}
+
+// Sweep removes old scratch files and caches, and the temporary files of killed
+// processes. It does the work once a day.
+func (p *Project) Sweep(now time.Time) error {
+	if first, err := safefile.Mark(filepath.Join(p.Scratch(), "swept-"+now.Format(time.DateOnly))); !first {
+		return err
+	}
+	failures := errors.Join(
+		removeOlder(p.Scratch(), "*", now.Add(-scratchLife)),
+		removeOlder(p.Path("cache"), "*", now.Add(-scratchLife)),
+	)
+	// What is there may be another user's, and cannot be ours to report.
+	_ = removeOlder(os.TempDir(), TempPrefix+"*", now.Add(-leftoverLife))
+	for _, dir := range p.writtenFolders() {
+		failures = errors.Join(failures, removeOlder(dir, safefile.TempPattern, now.Add(-leftoverLife)))
+	}
+	return failures
+}
+
+// writtenFolders lists where files are replaced on this project's behalf.
+func (p *Project) writtenFolders() []string {
+	folders := append(p.Memory(), p.Home, p.Claude, p.Episodic(), filepath.Dir(p.RepositoryConfig()))
+	_ = filepath.WalkDir(p.Store, func(path string, entry fs.DirEntry, err error) error { // The function never fails.
+		if err == nil && entry.IsDir() {
+			folders = append(folders, path)
+		}
+		return nil
+	})
+	return folders
+}
+
+func removeOlder(dir, pattern string, than time.Time) (failures error) {
+	names, _ := fs.Glob(os.DirFS(dir), pattern) // The patterns are valid.
+	for _, name := range names {
+		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.ModTime().Before(than) {
+			failures = errors.Join(failures, os.RemoveAll(filepath.Join(dir, name)))
 		}
 	}
 	return failures

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"wireback/internal/safefile"
 	"wireback/internal/testkit"
 	"wireback/internal/workspace"
 )
@@ -75,6 +77,7 @@ func TestTrustCoversExactContent(t *testing.T) {
 func TestMisnamedConfigIsReported(t *testing.T) {
 	for name, stray := range map[string]bool{
 		".claude/wireback.yaml": true, ".claude/wirebak.toml": true, "wireback.toml": true, "../.claude/wireback/wireback.toml": true,
+		".claude/wireback/config.toml": true, ".wireback/config.toml": true, "../.claude/wireback.toml": true,
 		".claude/settings.json": false, ".claude/wireback.toml.bak": false, ".claude/config.toml": false,
 	} {
 		s := testkit.NewSandbox(t)
@@ -96,5 +99,38 @@ func TestAHomeOfALaterFormatIsRefused(t *testing.T) {
 func TestSlug(t *testing.T) {
 	if got := workspace.Slug("/home/dev/My_proj.v2 é"); got != "-home-dev-My-proj-v2--" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheHomesConfigIsNoStrayInTheUsersFolder(t *testing.T) {
+	s := testkit.NewSandbox(t)
+	s.Write(s.Project().HomeConfig(), "")
+	testkit.Must(t, s.Project().Open(s.Home).Config().Err())
+}
+
+func TestSweepTakesWhatAKillLeftAndNothingElse(t *testing.T) {
+	s := testkit.NewSandbox(t)
+	t.Setenv("TMPDIR", s.Home)
+	project, now := s.Project(), time.Now()
+	const temp = ".wireback-1.tmp"
+	stays := map[string]bool{
+		filepath.Join(project.Home, temp):                  false,
+		filepath.Join(project.Episodic(), temp):            false,
+		filepath.Join(project.Memory()[0], temp):           false,
+		project.Path("any", "depth", temp):                 false,
+		filepath.Join(s.Home, workspace.TempPrefix+"1"):    false,
+		filepath.Join(project.Episodic(), "2020-01-01.md"): true,
+		filepath.Join(project.Scratch(), "told"):           true,
+		filepath.Join(s.Home, "wireback-notes"):            true,
+	}
+	for path := range stays {
+		testkit.Must(t, os.Chtimes(s.Write(path, ""), now, now.AddDate(0, 0, -2)))
+	}
+	stays[s.Write(filepath.Join(project.Episodic(), ".wireback-in-use.tmp"), "")] = true
+	testkit.Must(t, project.Sweep(now))
+	for path, want := range stays {
+		if safefile.Exists(path) != want {
+			t.Errorf("%s: exists should be %v", path, want)
+		}
 	}
 }
