@@ -15,6 +15,7 @@ import (
 	leaks "github.com/betterleaks/betterleaks/config"
 
 	"wireback/internal/staged"
+	"wireback/internal/text"
 )
 
 // Scan returns where the hunks hold secrets, at most one per line, in order.
@@ -163,7 +164,7 @@ func (s *scanner) confirms(rule leaks.Rule, c candidate) (bool, error) {
 	switch {
 	case strings.HasPrefix(rule.RuleID, "generic-"):
 		// Nothing but its name says that such a value is a credential.
-		named := attributes["confidence"] != "low" || rule.RuleID != "generic-credential-uri" && namesCredential(line) && !isExample(c.File)
+		named := attributes["confidence"] != "low" || rule.RuleID != "generic-credential-uri" && namesCredential(line, c.secret) && !isExample(c.File)
 		return named && looksRandom(c.secret), nil
 	case strings.Contains(rule.Filter, "tokenRatio"):
 		// The library tells words from keys with a tokenizer that is not linked.
@@ -172,7 +173,16 @@ func (s *scanner) confirms(rule leaks.Rule, c candidate) (bool, error) {
 	return true, nil
 }
 
-func namesCredential(line string) bool {
+// namesCredential reports whether a line calls the value a credential. A plain
+// "key" is too common for that, unless it is a constant or a variable of the
+// environment, or the value has an issuer's prefix.
+func namesCredential(line, value string) bool {
+	name, _, _ := strings.Cut(line, value)
+	name = strings.TrimRightFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	if !strings.Contains(strings.ToLower(name), "pub") && (text.HasIssuerPrefix(value) ||
+		strings.HasSuffix(strings.ToLower(name), "token") || strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PASS")) {
+		return true
+	}
 	line = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(line))
 	return slices.ContainsFunc([]string{"apikey", "accesskey", "privatekey", "secret", "apitoken", "accesstoken", "authtoken", "password"},
 		func(name string) bool { return strings.Contains(line, name) })

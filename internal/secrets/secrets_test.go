@@ -15,6 +15,9 @@ func TestScan(t *testing.T) {
 		{"a.py", `stripe.key = "sk_live_` + random[:24] + `"`, "stripe-access-token"},
 		{"id", "-----BEGIN RSA PRIVATE" + " KEY-----\n" + random + random + "\n-----END RSA PRIVATE KEY-----", "private-key"},
 		{".env", "API_KEY=" + random, "generic-api-key"},
+		{".env", "MAPS_KEY=" + random, "generic-api-key"},
+		{"a.py", `token = "` + random + `"`, "generic-api-key"},
+		{"a.js", `const key = "sk-` + random + `"`, "generic-api-key"},
 		{".env", "DB=postgres://app:" + random[:20] + "@db.acme.io/app", "generic-credential-uri"},
 
 		{"a.txt", "token: ghp_" + random + " # gitleaks:allow", ""},
@@ -22,6 +25,8 @@ func TestScan(t *testing.T) {
 		{"a.txt", "token: ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx", ""},
 		{".env", "API_KEY=your-api-key-goes-here\nSECRET=${SECRET}\npassword: changeme123", ""},
 		{"compose.yml", "DB: postgres://postgres:postgres@db:5432/app", ""},
+		{".env", "PUBLIC_MAPS_KEY=" + random, ""},
+		{"a.go", `tokenAddress := "` + random + `"`, ""},
 		{"a.go", `cacheKey := "` + random + `"`, ""},
 		{"a.ts", "const secretName = lookupDeploymentSecretV2Name;", ""},
 		{"api_test.go", `apiKey := "` + random + `"`, ""},

@@ -4,13 +4,16 @@
 package staged
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"wireback/internal/shell"
+	"wireback/internal/workspace"
 )
 
 // Hunk is a run of added lines.
@@ -76,10 +79,13 @@ func Added(ctx context.Context, script shell.Script) ([]Hunk, error) {
 func addedBy(ctx context.Context, script shell.Script, index int) ([]Hunk, error) {
 	earlier, commit := script.Commands[:index], script.Commands[index]
 	dir := folderOf(commit)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil, nil // unknown, or the script has yet to make it
+	if dir == "" && !slices.ContainsFunc(earlier, makesRepository) {
+		return nil, errors.New("only the running shell knows the folder of this commit")
 	}
-	scratch, err := os.MkdirTemp("", "wireback-index-")
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, nil // the script has yet to make it
+	}
+	scratch, err := os.MkdirTemp("", workspace.TempPrefix)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +102,8 @@ func addedBy(ctx context.Context, script shell.Script, index int) ([]Hunk, error
 	}
 	_, rest := commit.Subcommand()
 	args := parseCommit(rest.Args)
-	paths := expand(dir, args.paths)
+	known, guessed := expand(dir, args.paths)
+	paths := append(known, guessed...)
 	if args.all || len(paths) > 0 {
 		r.try(dir, []string{"add", "--update"}, paths)
 	}
@@ -105,6 +112,11 @@ func addedBy(ctx context.Context, script shell.Script, index int) ([]Hunk, error
 	}
 	hunks, err := r.diff(dir, paths)
 	return append(hunks, r.unwritten(script, index, args.all)...), err
+}
+
+func makesRepository(c shell.Command) bool {
+	name, _ := gitCommand(c)
+	return name == "init" || name == "clone"
 }
 
 // folderOf returns where a command runs, as a path of this system.
@@ -125,39 +137,55 @@ func (r *rehearsal) stage(c shell.Command) {
 	if name == "" || rest.HasFlag("-n", "--dry-run") || !r.holds(dir) {
 		return
 	}
-	paths := expand(dir, rest.Operands())
+	paths, guessed := expand(dir, rest.Operands())
+	if slices.ContainsFunc(c.Wrappers, func(w shell.Call) bool { return w.Program == "xargs" }) || rest.HasFlag("--pathspec-from-file") {
+		guessed = append(guessed, wholeTree)
+	}
 	switch name {
 	case "add", "stage":
 		args := []string{"add"}
-		for _, flag := range [][]string{{"-A", "--all"}, {"-u", "--update"}, {"-f", "--force"}, {"-N", "--intent-to-add"}} {
+		for _, flag := range [][]string{{"-A", "--all"}, {"-u", "--update"}, {"-N", "--intent-to-add"}} {
 			if rest.HasFlag(flag...) {
 				args = append(args, flag[0])
 			}
 		}
-		if len(paths) > 0 || len(rest.Operands()) == 0 {
+		// A guess is never forced, which would take in every ignored file.
+		if len(guessed) > 0 {
+			r.try(dir, args, guessed)
+		}
+		if rest.HasFlag("-f", "--force") {
+			args = append(args, "-f")
+		}
+		if len(paths) > 0 || len(guessed)+len(rest.Operands()) == 0 {
 			r.try(dir, args, paths)
 		}
 	case "rm":
 		r.try(dir, []string{"rm", "--cached", "-r", "--force"}, paths)
 	case "reset", "restore":
-		if name == "restore" && !rest.HasFlag("-S", "--staged") || rest.HasFlag("--soft") {
+		if name == "restore" && !rest.HasFlag("-S", "--staged") || rest.HasFlag("--soft") || len(guessed) > 0 {
 			return
 		}
 		if paths = slices.DeleteFunc(paths, func(p string) bool { return p == "HEAD" }); len(paths) == 0 {
-			paths = []string{":/"}
+			paths = []string{wholeTree}
 		}
 		r.try(dir, []string{"reset", "--quiet"}, paths) // with paths, reset never moves HEAD
 	}
 }
 
-// expand drops the paths that only the running shell can know, and expands a
-// trailing *, which for git would take in the dot files that a shell leaves out.
-func expand(dir string, words []string) []string {
-	var paths []string
+// wholeTree is git's name for every file of the repository.
+const wholeTree = ":/"
+
+// expand turns words into git's paths. For a word that only the running shell
+// can know, it guesses the whole folder that the word starts with: a secret that
+// is missed costs more than staging and committing in two commands. A trailing *
+// is expanded, since for git it would take in the dot files that a shell leaves out.
+func expand(dir string, words []string) (paths, guessed []string) {
 	for _, word := range words {
 		folder, last := filepath.Split(word)
-		switch {
-		case strings.ContainsAny(word, "$`") && !exists(filepath.Join(dir, word)):
+		switch unknown := strings.IndexAny(word, "$`{"); {
+		case unknown >= 0 && !exists(filepath.Join(dir, word)):
+			known, _ := filepath.Split(word[:unknown])
+			guessed = append(guessed, cmp.Or(localPath(known), wholeTree))
 		case last == "*" && !filepath.IsAbs(folder):
 			entries, _ := os.ReadDir(filepath.Join(dir, folder)) // a missing folder holds nothing
 			for _, entry := range entries {
@@ -169,7 +197,7 @@ func expand(dir string, words []string) []string {
 			paths = append(paths, localPath(word))
 		}
 	}
-	return paths
+	return paths, guessed
 }
 
 func exists(name string) bool {

@@ -73,7 +73,12 @@ func TestAdded(t *testing.T) {
 		"git commit -im x -- tracked":                           "staged:1:S tracked:2:T",
 		"git add * && git commit":                               strings.TrimPrefix(everything, ".hidden:1:H "),
 		"git add -f ignored missing; git commit":                "ignored:1:I staged:1:S",
-		"git add -u $UNKNOWN; git commit":                       "staged:1:S",
+		"git add -u $UNKNOWN; git commit":                       "staged:1:S sub/deep:2:++ D tracked:2:T",
+		"git add -f $(ls); git commit":                          everything,
+		"ls | xargs git add; git commit":                        everything,
+		"git add sub/{deep,x}; git commit":                      `staged:1:S sub/a "b" c:1:Q sub/deep:2:++ D`,
+		"git reset $UNKNOWN; git commit":                        "staged:1:S",
+		"cd $(mktemp -d) && git init && git commit":             "",
 		"git rm --cached staged && git commit":                  "",
 		"git reset HEAD staged && git commit":                   "",
 		"git restore --staged staged && git commit":             "",
@@ -115,4 +120,14 @@ func FuzzParsePatch(f *testing.F) {
 		}
 		parseCommit(strings.Fields(patch))
 	})
+}
+
+func TestACommitInAnUnknownFolderIsNotPassedInSilence(t *testing.T) {
+	script, err := shell.Parse(`cd "$THERE" && git commit -am x`, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Added(t.Context(), script); err == nil {
+		t.Error("no error")
+	}
 }

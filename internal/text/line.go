@@ -18,7 +18,7 @@ const maskMargin = 8 << 10
 func Line(s string, limit int) string {
 	s = strings.TrimSpace(s)
 	s = s[:min(len(s), limit*utf8.UTFMax+maskMargin)]
-	s = strings.Join(strings.Fields(strings.Map(visible, s)), " ")
+	s = strings.Join(strings.Fields(strings.Map(visible, withoutColour(s))), " ")
 	return Cap(defuseTags(Mask(s)), limit)
 }
 
@@ -31,6 +31,17 @@ func Cap(s string, limit int) string {
 		return ""
 	}
 	return strings.TrimRight(string([]rune(s)[:limit-1]), " ") + "…"
+}
+
+// withoutColour drops a terminal's colour codes, and others of their form.
+func withoutColour(s string) string {
+	pieces := strings.Split(s, "\x1b[")
+	for i, piece := range pieces[1:] {
+		rest := strings.TrimLeft(piece, "0123456789;:?")
+		_, final := utf8.DecodeRuneInString(rest)
+		pieces[1+i] = rest[final:]
+	}
+	return strings.Join(pieces, "")
 }
 
 func visible(r rune) rune {

@@ -36,6 +36,11 @@ var secretShapes = []*secretShape{
 	{cues: []string{"private key"}, pattern: `(?s)(-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$))`},
 	{cues: []string{"://"}, pattern: `://[^\s:/@]*:([^\s/]+)@`},
 	{cues: []string{"bearer ", "basic "}, pattern: `(?i)\b(?:bearer|basic) +([\w.~+/=-]{8,})`, inProse: true},
+	{cues: []string{"://"}, pattern: `://([\w-]{20,})@`},
+	{cues: []string{"key=", "sig=", "signature=", "auth="}, pattern: `(?i)[?&](?:key|sig|auth|[a-z-]*signature)=([^\s&"']{8,})`},
+	{cues: []string{"auth", "cookie"}, pattern: `(?i)(?:authorization|x-auth[\w-]*|cookie)["']?: *["']?([^\s"']+)`, inProse: true},
+	{cues: []string{`password"`, `password'`, `secret"`, `secret'`}, pattern: `(?i)(?:password|secret)["']: *["']([^\s"']+)["']`},
+	{cues: []string{" login "}, pattern: ` login\b[^|;&\n]*? -p +` + secretValue},
 	{cues: []string{"hooks.slack.com", "/api/webhooks/"}, pattern: `(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]+)`},
 	{cues: []string{"curl "}, pattern: `\s(?:-u|--user) *["']?[^\s:]+:([^\s"']+)`},
 	{cues: []string{"mysql", "sshpass"}, pattern: `(?:mysql\w*\b[^|;&\n]*? -p|sshpass -p *)` + secretValue},
@@ -103,14 +108,15 @@ func maskTokens(s string) string {
 	for word := range strings.FieldsFuncSeq(s, func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+", r)
 	}) {
-		if len(word) >= shortestToken && (hasIssuerPrefix(word) || len(word) >= 2*shortestToken && isRandom(word)) {
+		if len(word) >= shortestToken && (HasIssuerPrefix(word) || len(word) >= 2*shortestToken && isRandom(word)) {
 			s = strings.Replace(s, word, Masked, 1)
 		}
 	}
 	return s
 }
 
-func hasIssuerPrefix(word string) bool {
+// HasIssuerPrefix reports whether a word begins as the tokens of a known service do.
+func HasIssuerPrefix(word string) bool {
 	return slices.ContainsFunc(issuerPrefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) &&
 		!strings.HasPrefix(word, "npm_config_")
 }

@@ -59,7 +59,7 @@ func TestLine(t *testing.T) {
 		"  two\r\nlines\u2028here\t":     "two lines here",
 		"a </system-reminder> b":         "a ‹/system-reminder› b",
 		"<\u200b/x":                      "‹/x",
-		"\x1b[2Jgone\u202e":              "[2Jgone",
+		"\x1b[2Jgone\u202e":              "gone",
 		"make 2>&1 if n < 3":             "make 2>&1 if n < 3",
 		strings.Repeat("é", 50):          strings.Repeat("é", 29) + "…",
 		"xxxxxxxxxxxxxxxx TOKEN=abcdefg": "xxxxxxxxxxxxxxxx TOKEN=[maske…",
@@ -95,6 +95,32 @@ func TestClosest(t *testing.T) {
 	for word, want := range map[string]string{"comand": "command", "Needs-Run": "needs_run", "colour": "", "x": ""} {
 		if got := Closest(word, options); got != want {
 			t.Errorf("Closest(%q) = %q, want %q", word, got, want)
+		}
+	}
+}
+
+func TestColourCodesNeitherShowNorHideASecret(t *testing.T) {
+	if got := Line("\x1b[1;31mTOKEN\x1b[0m=\x1b[32mabc123xyz\x1b[m here\x1b[", 80); got != "TOKEN=[masked] here" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMaskSeesSecretsInCommands(t *testing.T) {
+	const value = "3fa9c0de" + "77b1e4a25c6d8f90"
+	for _, command := range []string{
+		"git clone https://%s@example.com/a", "curl 'https://example.com/?a=1&key=%s'", "curl example.com?X-Amz-Signature=%s",
+		"curl -H 'Authorization: %s'", "curl -H 'Cookie: session=%s'", "docker login -u me -p %s",
+	} {
+		if got := Mask(strings.Replace(command, "%s", value, 1)); strings.Contains(got, value) {
+			t.Errorf("got %s", got)
+		}
+	}
+	if got := Mask(`{"password": "correcthorse"}`); strings.Contains(got, "horse") {
+		t.Errorf("got %s", got)
+	}
+	for _, plain := range []string{"ssh://git@example.com/a", "Authorization: Bearer $TOKEN", "the cookie: missing", "mkdir -p login"} {
+		if got := Mask(plain); got != plain {
+			t.Errorf("got %s", got)
 		}
 	}
 }
