@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"wireback/internal/evidence"
-	"wireback/internal/shell"
 )
 
 // An edit is one change to a file, planned or past, by a tool or by a script.
@@ -23,7 +22,9 @@ func (in *Input) edits() []edit {
 	}
 	in.planned = []edit{}
 	if in.Call.RunsShell() {
-		in.planned = append(in.planned, in.editsOfScript(in.script())...)
+		for _, write := range in.script().Writes() {
+			in.planned = append(in.planned, edit{path: in.absolute(write.Path), new: write.Text, removed: write.Removed, command: write.Command})
+		}
 	}
 	for _, change := range in.Call.Changes() {
 		e := edit{path: in.absolute(in.Call.Path()), old: change.Old, new: change.New}
@@ -34,14 +35,6 @@ func (in *Input) edits() []edit {
 		in.planned = append(in.planned, e)
 	}
 	return in.planned
-}
-
-func (in *Input) editsOfScript(script shell.Script) []edit {
-	var edits []edit
-	for _, write := range script.Writes() {
-		edits = append(edits, edit{path: in.absolute(write.Path), new: write.Text, removed: write.Removed, command: write.Command})
-	}
-	return edits
 }
 
 // editsOf splits a past edit into its changes.

@@ -22,7 +22,9 @@ func brokenSyntax(in *Input) (*Finding, error) {
 		return nil, err
 	}
 	before, known := in.Result.Original()
-	if !known && !in.Result.Created() {
+	// A file that is written whole is new unless the client says otherwise.
+	isNew := in.Result.Created() || in.Call.Tool == "Write" && in.Result.Detail("type") == ""
+	if !known && !isNew {
 		if before, known = undone(after, in.Call.Changes()); !known {
 			return nil, nil
 		}

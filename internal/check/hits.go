@@ -6,23 +6,30 @@ import (
 
 	"wireback/internal/episodic"
 	"wireback/internal/text"
+	"wireback/internal/transcript"
 	"wireback/internal/workspace"
 )
 
 // Event names what a finding at this moment is counted for. It is the same live,
 // in a replay and in a forked session: the tool call, or else the turn's prompt.
-// It is "" if the prompt is not on disk.
+// It is "" if that has no id, or is not on disk.
 func (in *Input) Event() string {
-	if in.Call.ID != "" {
+	if in.Call.Tool != "" {
 		return in.Call.ID
 	}
+	prompt, _ := in.Prompt()
+	return prompt.UUID
+}
+
+// Prompt returns the event that opened the turn.
+func (in *Input) Prompt() (prompt transcript.Event, found bool) {
 	for event := range in.Past {
 		// Older clients put a subagent's prompt in the main file.
 		if event.OpensTurn() && (!event.Sidechain || in.Moment == AtSubagentStop) {
-			return event.UUID
+			return event, true
 		}
 	}
-	return ""
+	return prompt, false
 }
 
 // Hits are findings in the form in which they are counted.

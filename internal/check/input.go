@@ -45,6 +45,7 @@ type Input struct {
 	turnEdits []edit
 	added     []staged.Hunk
 	claimed   []claim.Claim
+	verdicts  map[string]Verdict
 }
 
 // Machine answers questions about the files as they are now.
@@ -129,7 +130,11 @@ func (in *Input) command() string {
 // nothing, so it is the empty script.
 func (in *Input) script() shell.Script {
 	if in.parsed == nil {
-		script, err := shell.ParseTool(in.Call.Tool, in.command(), in.Cwd)
+		// These say where a command acts. The shell knows them, and the parser does not.
+		home := shell.CleanPath(in.Project.Home)
+		known := strings.NewReplacer("$WIREBACK_HOME", home, "${WIREBACK_HOME}", home,
+			"$(git rev-parse --show-toplevel)", shell.CleanPath(in.Project.Worktree))
+		script, err := shell.ParseTool(in.Call.Tool, known.Replace(in.command()), in.Cwd)
 		in.parsed = &script
 		if errors.Is(err, shell.ErrTooLarge) || errors.Is(err, shell.ErrTooDeep) {
 			in.unjudged = fmt.Errorf("a command was not checked: %w", err)

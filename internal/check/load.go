@@ -35,6 +35,9 @@ func Problems(loaded *config.Config) []config.Problem {
 	var problems []config.Problem
 	for _, table := range loaded.Checks {
 		if bad, ok := errors.AsType[*KeyError](Validate(table)); ok {
+			if len(problems) >= config.MaxLocated {
+				bad.Key = ""
+			}
 			problems = append(problems, table.Origin.Problem(bad.Key, bad.Error()))
 		}
 	}
@@ -55,8 +58,9 @@ func validTables(loaded *config.Config) ([]config.Check, error) {
 
 func assemble(tables []config.Check) []Check {
 	checks := slices.Grow(Builtins(), len(tables))
+	builtins := len(checks)
 	for _, table := range tables {
-		if i := slices.IndexFunc(checks, func(c Check) bool { return c.ID == table.ID }); i >= 0 {
+		if i := slices.IndexFunc(checks[:builtins], func(c Check) bool { return c.ID == table.ID }); i >= 0 {
 			checks[i] = compile(table)
 		} else {
 			checks = append(checks, compile(table))

@@ -112,7 +112,7 @@ func (r *rule) stales(in *Input, e edit) bool {
 
 func (r *rule) verify(in *Input) (*Finding, error) {
 	for _, command := range r.Verify {
-		verdict, err := in.Machine.Verify(Verification{Command: command, Timeout: r.Timeout, After: in.lastCommand()})
+		verdict, err := in.verdict(command, r.Timeout)
 		if err != nil {
 			return nil, err
 		}
@@ -125,6 +125,21 @@ func (r *rule) verify(in *Input) (*Finding, error) {
 		}
 	}
 	return nil, nil
+}
+
+// verdict runs a command once, however often the moment is judged.
+func (in *Input) verdict(command, timeout string) (Verdict, error) {
+	if verdict, ran := in.verdicts[command]; ran {
+		return verdict, nil
+	}
+	verdict, err := in.Machine.Verify(Verification{Command: command, Timeout: timeout, After: in.lastCommand()})
+	if err == nil {
+		if in.verdicts == nil {
+			in.verdicts = map[string]Verdict{}
+		}
+		in.verdicts[command] = verdict
+	}
+	return verdict, err
 }
 
 // lastCommand returns the id of the last script that ran in this turn, or "".

@@ -92,7 +92,7 @@ func (r *rule) trigger(in *Input) (found *Finding, command int) {
 		if command = slices.IndexFunc(in.script().Commands, r.runs); command < 0 {
 			return nil, 0
 		}
-		return &Finding{Evidence: "ran " + code(in.script().Commands[command].String())}, command
+		return &Finding{Evidence: "tried to run " + code(in.script().Commands[command].String())}, command
 	}
 	if len(r.Reply) > 0 {
 		span := r.search(r.Reply, in.Reply)
@@ -131,14 +131,18 @@ func matchesAny(patterns []string, c shell.Command) bool {
 }
 
 func (r *rule) firstEdit(in *Input, edits []edit) *Finding {
+	wrote, changed := "tried to write ", "tried to change "
+	if in.Moment == AtStop {
+		wrote, changed = "wrote ", "changed "
+	}
 	for _, e := range edits {
 		if !r.watches(in, e) {
 			continue
 		}
 		if span := r.search(r.Text, e.new); span != nil {
-			return &Finding{Evidence: "wrote " + code(lineAround(e.new, span)) + " in " + in.name(e.path)}
+			return &Finding{Evidence: wrote + code(lineAround(e.new, span)) + " in " + in.name(e.path)}
 		}
-		return &Finding{Evidence: "changed " + in.name(e.path)}
+		return &Finding{Evidence: changed + in.name(e.path)}
 	}
 	return nil
 }

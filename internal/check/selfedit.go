@@ -17,21 +17,14 @@ func selfEdit(in *Input) (*Finding, error) {
 	if !containsAny(strings.ToLower(subject+" "+in.Cwd), "wireback", ".claude", "settings.", strings.ToLower(path.Base(state))) {
 		return nil, nil
 	}
-	edits := in.edits()
 	if in.Moment == BeforeShell {
-		script := in.script()
-		if strings.Contains(subject, "WIREBACK_HOME") {
-			// The shell knows this variable, and the parser does not.
-			script, _ = shell.ParseTool(in.Call.Tool, strings.NewReplacer("$WIREBACK_HOME", state, "${WIREBACK_HOME}", state).Replace(subject), in.Cwd)
+		if i := slices.IndexFunc(in.script().Commands, decidesForUser); i >= 0 {
+			return &Finding{Evidence: "tried to run " + code(in.script().Commands[i].String())}, nil
 		}
-		if i := slices.IndexFunc(script.Commands, decidesForUser); i >= 0 {
-			return &Finding{Evidence: "ran " + code(script.Commands[i].String())}, nil
-		}
-		edits = in.editsOfScript(script)
 	}
-	for _, e := range edits {
+	for _, e := range in.edits() {
 		if in.isOurs(e) || in.unhooks(e) {
-			return &Finding{Evidence: "changed " + in.name(e.path)}, nil
+			return &Finding{Evidence: "tried to change " + in.name(e.path)}, nil
 		}
 	}
 	return nil, nil
@@ -64,7 +57,7 @@ func decidesForUser(c shell.Command) bool {
 // isOurs reports whether the edit is to a repository's config or to Wireback's
 // home, which holds the other config files, the trust store and the queue.
 func (in *Input) isOurs(e edit) bool {
-	if strings.HasSuffix(strings.ToLower(e.path), "/.claude/wireback.toml") {
+	if strings.HasSuffix(strings.ToLower(e.path), "/.claude/wireback.toml") || e.removed && path.Base(e.path) == ".claude" {
 		return true
 	}
 	state, root := shell.CleanPath(in.Project.Home), shell.CleanPath(in.Project.Worktree)

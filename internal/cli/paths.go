@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
+
+	"wireback/internal/safefile"
 )
 
 type locations struct {
@@ -27,8 +31,12 @@ func pathsCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// The project's own file is Wireback's to create, so it shows once it is there.
+		configs := slices.DeleteFunc(project.ConfigFiles(), func(file string) bool {
+			return file == project.OwnConfig() && !safefile.Exists(file)
+		})
 		at := locations{
-			Project: project.Root, Config: project.ConfigFiles(), Episodic: project.Episodic(), Lessons: project.Glossary(),
+			Project: project.Root, Config: configs, Episodic: project.Episodic(), Lessons: project.Glossary(),
 			Memory: project.Memory(), Pending: project.Pending(), Journal: project.Journal(),
 		}
 		if *asJSON {

@@ -18,6 +18,7 @@ import (
 	"wireback/internal/history"
 	"wireback/internal/replay"
 	"wireback/internal/text"
+	"wireback/internal/transcript"
 )
 
 // shownOfAll is how many findings are listed with --all, where there may be thousands.
@@ -123,7 +124,7 @@ func (a *app) replayTargets(request replayRequest) (targets []replay.Target, pro
 		if groups[0].Sessions, err = history.In(request.since, request.paths...); err != nil {
 			return nil, err
 		}
-		if request.since.IsZero() && len(history.ByProject(project.Env, groups[0].Sessions)) == 0 {
+		if request.since.IsZero() && !slices.ContainsFunc(groups[0].Sessions, holdsEvents) {
 			return nil, fmt.Errorf("no Claude Code transcript in %s; they are the .jsonl files in %s",
 				strings.Join(request.paths, ", "), project.Tilde(project.Transcripts()))
 		}
@@ -145,6 +146,14 @@ func (a *app) replayTargets(request replayRequest) (targets []replay.Target, pro
 		}
 	}
 	return targets, problems
+}
+
+// holdsEvents is also true of a file that cannot be read, of which the replay says more.
+func holdsEvents(session history.Session) (holds bool) {
+	for range transcript.Past(session.Path, func(error) { holds = true }) {
+		return true
+	}
+	return holds
 }
 
 func (a *app) printReplay(report *replay.Report, request replayRequest) {

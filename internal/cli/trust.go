@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"wireback/internal/check"
 	"wireback/internal/config"
 	"wireback/internal/workspace"
 )
@@ -75,6 +76,9 @@ func (a *app) trust(project *workspace.Project, dryRun bool) error {
 			return err
 		}
 		a.printf("Trusted %s as shown. `wireback trust --revoke` takes that back.\n", what)
+	}
+	for _, problem := range check.Problems(project.Config()) {
+		a.warn(problem)
 	}
 	return nil
 }

@@ -83,12 +83,13 @@ func Parse(sources ...Source) *Config {
 			}
 		}
 	}
+	places := map[string]int{}
 	for i, f := range files {
 		if sources[i].Untrusted {
 			merged.Held = append(merged.Held, f.holdBack(taken)...)
 		}
 		for _, check := range f.checks {
-			merged.addCheck(check)
+			merged.addCheck(check, places)
 		}
 		merged.Jobs = append(merged.Jobs, f.jobs...)
 		merged.Problems = append(merged.Problems, f.problems...)
@@ -106,11 +107,12 @@ func (c *Config) Err() error {
 }
 
 // addCheck lets an entry with a trigger replace an earlier one of its id, and
-// one without, such as a lone mode, adjust it.
-func (c *Config) addCheck(check Check) {
-	i := slices.IndexFunc(c.Checks, func(earlier Check) bool { return earlier.ID == check.ID })
+// one without, such as a lone mode, adjust it. places has each id's index.
+func (c *Config) addCheck(check Check, places map[string]int) {
+	i, known := places[check.ID]
 	switch {
-	case i < 0 || check.ID == "":
+	case !known || check.ID == "":
+		places[check.ID] = len(c.Checks)
 		c.Checks = append(c.Checks, check)
 	case check.hasTrigger():
 		c.Checks[i] = check

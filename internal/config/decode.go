@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -41,7 +43,9 @@ func decode(source Source, settings *Settings) file {
 	}
 	for _, key := range slices.Sorted(maps.Keys(top)) {
 		origin := whole
-		origin.Table, origin.Line = strings.ToLower(key), keyLine(source.Text, 0, key)
+		if origin.Table = strings.ToLower(key); len(f.problems) < MaxLocated {
+			origin.Line = keyLine(source.Text, 0, key)
+		}
 		switch origin.Table {
 		case "check":
 			f.checks = append(f.checks, entries(&f, top[key], origin, "id", func(c *Check) *Origin { return &c.Origin })...)
@@ -51,7 +55,8 @@ func decode(source Source, settings *Settings) file {
 			f.setting(top[key], origin, settings)
 		}
 	}
-	slices.SortStableFunc(f.problems, func(a, b Problem) int { return a.Line - b.Line })
+	// Those that have no line come last.
+	slices.SortStableFunc(f.problems, func(a, b Problem) int { return cmp.Or(a.Line, math.MaxInt) - cmp.Or(b.Line, math.MaxInt) })
 	return f
 }
 
@@ -162,11 +167,12 @@ func (f *file) set(field reflect.Value, value toml.Primitive, origin Origin, key
 	return true
 }
 
-// maxProblems bounds the search for lines in a file that is all mistakes.
-const maxProblems = 100
+// MaxLocated is how many mistakes get the line of their key. It bounds the work
+// on a file that is all mistakes.
+const MaxLocated = 100
 
 func (f *file) report(origin Origin, key, message string) {
-	if key != "" && len(f.problems) < maxProblems {
+	if key != "" && len(f.problems) < MaxLocated {
 		origin.Line = keyLine(f.source.Text, origin.Line, key)
 	}
 	f.problems = append(f.problems, Problem{Origin: origin, Message: message})

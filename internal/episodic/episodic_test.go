@@ -26,12 +26,13 @@ func counts(t *testing.T, store Store) string {
 
 func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 	for content, want := range map[string]string{
-		"### L03 · 8 hit(s)\n### l03 - 1 hit\n### L03: 2 hits":         "06-17 L03 11",
-		"\ufeff### L03 · 8 hit(s)\r\n\r\n### L3 — 1 HIT\r\n":           "06-17 L03 9",
-		"# Wednesday\n\n  ##\t**L03**  (1,200 hits) today\n":           "06-17 L03 1200",
-		"### L03 \xb7 2 hit(s)\n### Total: 2 hits\n### L04 · 3 hitch":  "06-17 L03 2",
-		"````md\n```\n### L03 · 8 hit(s)\n```\n````\n### cat-A ×2 hit": "06-17 cat-A 2",
-		"~~~\n### L03 · 8 hit(s)\n":                                    "",
+		"### L03 · 8 hit(s)\n### l03 - 1 hit\n### L03: 2 hits":                                  "06-17 L03 11",
+		"\ufeff### L03 · 8 hit(s)\r\n\r\n### L3 — 1 HIT\r\n":                                    "06-17 L03 9",
+		"# Wednesday\n\n  ##\t**L03**  (1,200 hits) today\n":                                    "06-17 L03 1200",
+		"### L03 \xb7 2 hit(s)\n### Total: 2 hits\n### L04 · 3 hitch":                           "06-17 L03 2",
+		"````md\n```\n### L03 · 8 hit(s)\n```\n````\n### cat-A ×2 hit":                          "06-17 cat-A 2",
+		"# 2026-06-17: 5 hits\r## Summary: 5 hits\r## no-stash: 3 hits\r### total · 2 hit(s)\r": "06-17 no-stash 3, 06-17 total 2",
+		"~~~\n### L03 · 8 hit(s)\n":                                                             "",
 	} {
 		s := testkit.NewSandbox(t)
 		s.Write(filepath.Join(s.Project().Episodic(), "2026", "log_20260617.MD"), content)
@@ -104,7 +105,7 @@ func FuzzRecord(f *testing.F) {
 		}
 		ParseGlossary(content)
 		want := sum(content)
-		if want[Fold(id)]++; ID(id) == "" {
+		if want[Fold(id)]++; ID(id) == "" || isSummary("###", ID(id)) {
 			return
 		}
 		written := withHits(content, []Hit{{ID: id, Gloss: words, Evidence: words, Time: noon, Event: "e"}})

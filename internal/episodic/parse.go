@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A section is a heading that counts hits, with the lines below it.
@@ -101,7 +102,14 @@ func parseHeading(line string) (section, bool) {
 		return section{}, false
 	}
 	at := len(line) - len(rest)
-	return section{id: ID(id), count: count, countAt: [2]int{at, at + len(digits)}}, !strings.EqualFold(id, "total")
+	return section{id: ID(id), count: count, countAt: [2]int{at, at + len(digits)}}, !isSummary(line, id)
+}
+
+// isSummary tells the headings that sum up other ones: "### Total: 9 hits", and
+// above that level a title, as in "# 2026-06-17: 9 hits" or "## Monday, 9 hits".
+func isSummary(line, id string) bool {
+	first, _ := utf8.DecodeRuneInString(id)
+	return id == "Total" || id == "TOTAL" || !strings.Contains(line, "###") && !isNumbered(id) && !unicode.IsLower(first)
 }
 
 // parseEvidence reads "- 14:02 3f9a1c · what happened <!-- key -->".

@@ -71,7 +71,10 @@ func top(project *workspace.Project, now time.Time, sources *safefile.Sources) (
 func Rank(tallies []episodic.Tally) []Entry {
 	var entries []Entry
 	index := map[string]int{}
-	for _, tally := range tallies {
+	// Where the clock cannot tell, what stands later in a file came later.
+	position := map[string]int{}
+	for at, tally := range tallies {
+		position[tally.ID] = at
 		i, seen := index[tally.ID]
 		if !seen {
 			i, index[tally.ID] = len(entries), len(entries)
@@ -86,7 +89,7 @@ func Rank(tallies []episodic.Tally) []Entry {
 	}
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Hits < minHits })
 	slices.SortFunc(entries, func(a, b Entry) int {
-		return cmp.Or(b.Hits-a.Hits, strings.Compare(b.Last, a.Last), strings.Compare(a.ID, b.ID))
+		return cmp.Or(b.Hits-a.Hits, strings.Compare(b.Last, a.Last), position[b.ID]-position[a.ID])
 	})
 	return entries
 }

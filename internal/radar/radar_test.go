@@ -106,3 +106,11 @@ func TestTheWithheldShareIsTheOneAskedFor(t *testing.T) {
 		t.Errorf("withheld %v of %d", withheld, sessions)
 	}
 }
+
+func TestWithoutAClockTheLaterHeadingIsMoreRecent(t *testing.T) {
+	s := withFiles(t, map[string]string{"2026-06-17": "### a · 2 hits\n### c · 2 hits\n### b · 2 hits"})
+	entries, err := Top(s.Project(), date("2026-06-17"))
+	if got := Render(entries); err != nil || got != Heading+"\nb ×2\nc ×2\na ×2" {
+		t.Errorf("got %q (%v)", got, err)
+	}
+}

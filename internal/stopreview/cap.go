@@ -2,10 +2,7 @@ package stopreview
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
 
@@ -18,7 +15,7 @@ func (r *review) takeBlock() bool {
 	if !r.StopHookActive {
 		return true
 	}
-	first, err := safefile.Mark(r.blockMark())
+	first, err := r.Project.Mark(r.blockMark())
 	if err != nil {
 		r.fail(fmt.Errorf("blocks cannot be counted, so a turn is blocked only once: %w", err))
 	}
@@ -30,15 +27,13 @@ func (r *review) earlierBlocks() int {
 	switch {
 	case !r.StopHookActive:
 		return 0
-	case safefile.Exists(r.blockMark()):
+	case r.Project.Marked(r.blockMark()):
 		return 2
 	}
 	return 1
 }
 
 // newTurn clears the mark. If that fails, the turn is blocked only once.
-func (r *review) newTurn() { _ = os.Remove(r.blockMark()) }
+func (r *review) newTurn() { r.Project.Unmark(r.blockMark()) }
 
-func (r *review) blockMark() string {
-	return filepath.Join(r.Project.Scratch(), "blocked-"+text.Key(r.Session, r.AgentID))
-}
+func (r *review) blockMark() string { return "blocked-" + text.Key(r.Session, r.AgentID) }

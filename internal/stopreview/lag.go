@@ -18,7 +18,7 @@ const (
 // await waits until the moment that is judged is on disk, or for longestWait.
 func (r *review) await() {
 	deadline, seen := time.Now().Add(longestWait), int64(-1)
-	for time.Now().Before(deadline) && r.unreadable == nil {
+	for time.Now().Before(deadline) && r.unreadable == nil && r.transcript != "" {
 		if info, err := os.Stat(r.transcript); err == nil && info.Size() != seen {
 			if seen = info.Size(); r.onDisk() {
 				return

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -80,7 +81,7 @@ func momentOf(p *hook.Payload) (moment check.Moment, declined string) {
 			return 0, "plan mode"
 		case p.Event == hook.Stop:
 			return check.AtStop, ""
-		case p.AgentType == "":
+		case p.Housekeeping:
 			return 0, "the client's own subagent"
 		}
 		return check.AtSubagentStop, ""
@@ -157,7 +158,7 @@ func (r *review) run(c check.Check) (found *check.Finding, err error) {
 }
 
 func (r *review) record(findings []check.Finding) error {
-	event := cmp.Or(r.in.Event(), text.Key(r.Session, r.PromptID, r.LastMessage, r.Call.Command(), r.Call.Path()))
+	event := r.event()
 	var hits check.Hits
 	for _, f := range findings {
 		hits.Add(f, r.Now, r.Session, event)
@@ -166,6 +167,22 @@ func (r *review) record(findings []check.Finding) error {
 		return fmt.Errorf("the hit was not recorded: %w", err)
 	}
 	return nil
+}
+
+// event is what a hit is counted for. Without the ids that a replay would share,
+// each call is still one event, and so is each turn.
+func (r *review) event() string {
+	if id := r.in.Event(); id != "" {
+		return id
+	}
+	if !r.atStop() {
+		return text.Key(r.Session, r.Now.String())
+	}
+	turn := r.PromptID
+	if prompt, found := r.in.Prompt(); found {
+		turn = strconv.FormatInt(prompt.Start, 10)
+	}
+	return text.Key(r.Session, r.transcript, cmp.Or(turn, r.LastMessage))
 }
 
 func (r *review) reply(findings []check.Finding) hook.Reply {

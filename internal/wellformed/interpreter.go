@@ -126,7 +126,7 @@ func (j Judge) interpret(ctx context.Context, names []string, content string, ar
 			return fault, nil
 		}
 	}
-	return nil, nil
+	return nil, fmt.Errorf("found no working %s on PATH outside the repository; install it, or set this check's mode to off", names[len(names)-1])
 }
 
 // searchPath is PATH without the folders that the repository controls.

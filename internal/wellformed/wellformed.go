@@ -1,6 +1,5 @@
 // Package wellformed judges whether a file's content parses. It never runs the
-// content, and where it cannot be sure (a template, a dialect, a missing
-// interpreter) it finds no fault.
+// content, and where it cannot be sure (a template, a dialect) it finds no fault.
 package wellformed
 
 import (

@@ -109,7 +109,7 @@ func TestNothingFromTheRepositoryRuns(t *testing.T) {
 	t.Setenv("PYTHONPATH", root)
 	t.Setenv("NODE_OPTIONS", "--require "+filepath.Join(root, "preload.js"))
 	for _, file := range []string{"a.py", "a.js"} {
-		if _, err := judgeIn(root).Broke(t.Context(), filepath.Join(root, file), "", "x = 1\n"); err != nil {
+		if _, err := judgeIn(root).Broke(t.Context(), filepath.Join(root, file), "", "x = 1\n"); err != nil && !isMissing(err) {
 			t.Error(err)
 		}
 		if _, err := os.Stat(marker); err == nil {
@@ -121,8 +121,21 @@ func TestNothingFromTheRepositoryRuns(t *testing.T) {
 func TestAnOlderPythonDoesNotJudge(t *testing.T) {
 	root := t.TempDir()
 	write(t, filepath.Join(root, "pyproject.toml"), "[project]\nrequires-python = \">=3.99\"\n")
-	if fault, err := judgeIn(root).Broke(t.Context(), filepath.Join(root, "src/a.py"), "", "future syntax\n"); fault != nil || err != nil {
+	if fault, err := judgeIn(root).Broke(t.Context(), filepath.Join(root, "src/a.py"), "", "future syntax\n"); fault != nil || err != nil && !isMissing(err) {
 		t.Errorf("got %+v, %v", fault, err)
+	}
+}
+
+func isMissing(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "found no working")
+}
+
+func TestAMissingInterpreterIsNotPassedInSilence(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	for _, file := range []string{"a.py", "a.js"} {
+		if fault, err := judgeIn(t.TempDir()).Broke(t.Context(), file, "", "("); fault != nil || !isMissing(err) {
+			t.Errorf("%s: got %+v, %v", file, fault, err)
+		}
 	}
 }
 

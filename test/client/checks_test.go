@@ -17,7 +17,7 @@ func TestADeniedCommandDoesNotRun(t *testing.T) {
 	s.last().wantNews("Wireback (no-touch): Write files with the Write tool.")
 	r.sh("test ! -e marker")
 	// The replay finds the same event, and the hook has counted it already.
-	wantText(t, r.sh("wireback replay --record"), "ran `touch marker`", "Recorded 0 new hits")
+	wantText(t, r.sh("wireback replay --record"), "tried to run `touch marker`", "Recorded 0 new hits")
 }
 
 func TestABrokenFileIsSentBack(t *testing.T) {

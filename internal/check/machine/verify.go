@@ -88,8 +88,9 @@ func (t *tail) Write(p []byte) (int, error) {
 }
 
 func (t *tail) String() string {
-	shown := []rune(text.Mask(strings.TrimSpace(string(t.kept))))
-	return text.Line(string(shown[max(len(shown)-tailShown, 0):]), tailShown)
+	// All of it is masked before the cut, which could part a secret from its name.
+	line := []rune(text.Line(string(t.kept), len(t.kept)*len(text.Masked)))
+	return string(line[max(len(line)-tailShown, 0):])
 }
 
 // maxFiles is the most files that are stamped, outside git or changed within it.
