@@ -180,7 +180,7 @@ func namesCredential(line, value string) bool {
 	name, _, _ := strings.Cut(line, value)
 	name = strings.TrimRightFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	if !strings.Contains(strings.ToLower(name), "pub") && (text.HasIssuerPrefix(value) ||
-		strings.HasSuffix(strings.ToLower(name), "token") || strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PASS")) {
+		strings.HasSuffix(strings.ToLower(name), "token") || strings.HasSuffix(name, "_KEY")) {
 		return true
 	}
 	line = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(line))
