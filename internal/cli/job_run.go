@@ -81,7 +81,10 @@ func (a *app) printJobPlan(j *job.Job, asJSON bool) error {
 		Command  []string `json:"command"`
 		Dir      string   `json:"dir"`
 		Outcomes []string `json:"outcomes"`
-	}{j.Name, j.Command, j.Dir, j.Outcomes()}
+	}{Job: j.Name, Dir: j.Dir, Outcomes: j.Outcomes()}
+	for _, word := range j.Command {
+		plan.Command = append(plan.Command, text.Mask(word))
+	}
 	if asJSON {
 		return a.printJSON(plan)
 	}

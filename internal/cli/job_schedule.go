@@ -40,6 +40,10 @@ is running, else cron. Scheduled runs get the PATH that you have now.`,
 			apply = jobs.Unschedule
 		}
 		changes, err := apply(project, options)
+		if *show && errors.Is(err, scheduler.ErrNone) {
+			options.Scheduler = "cron"
+			changes, err = apply(project, options)
+		}
 		switch {
 		case err != nil && len(changes) == 0:
 		case *asJSON:

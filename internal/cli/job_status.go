@@ -123,15 +123,15 @@ func (a *app) printJobs(overview job.Overview, now time.Time, withProjects bool)
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "JOB\tSTATUS\tLAST SCHEDULED RUN\tNEXT")
 	for _, r := range overview.Jobs {
-		var started time.Time
+		last := "-"
 		if r.LastRun != nil {
-			started = r.LastRun.Started
+			last = when(r.LastRun.Started) + " " + string(r.LastRun.Status)
 		}
 		name := r.Name
 		if withProjects {
 			name = r.Label()
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, r.Status, when(started), when(r.NextDue))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", name, r.Status, last, when(r.NextDue))
 	}
 	_ = table.Flush() // as with printf, there is nowhere to report a closed output
 

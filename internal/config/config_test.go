@@ -40,9 +40,9 @@ func TestAMistakeNamesFileLineAndFixAndSparesTheRest(t *testing.T) {
 		"[[checks]]\nid = 'x'":                                  `c.toml:9: unknown key "checks"; did you mean "check"?`,
 		"[paths]\nepisodes = 'x'":                               `c.toml:10: unknown key "episodes"; did you mean "episodic"?`,
 		"[job]\nname = 'x'":                                     `c.toml:9: write [[job]], with double brackets`,
-		"[[job]]\nname = 'x'\ncommand = 'ls'":                   `c.toml:11: job "x": command must be a list of strings`,
+		"[[job]]\nname = 'x'\ncommand = 7":                      `c.toml:11: job "x": command must be a list of words`,
 		"[[job]]\nname = 'x'\n[[job.outcome]]\nmin_byte = 1":    `c.toml:12: job "x": unknown key "min_byte"; did you mean "min_bytes"?`,
-		"[[job]]\nname = 'x'\nheartbeat = 'beat'":               `c.toml:11: job "x": this must be a table with the keys file, every`,
+		"[[job]]\nname = 'x'\nheartbeat = 'beat'":               `c.toml:11: job "x": this must be a table: { file = …, every = … }`,
 		"[experiment]\nwithhold = 20":                           `c.toml:10: withhold must be a share from 0 to below 1`,
 		"[[job]]\nname = 'x'\nidempotent = 'yes'\nretries = 1 ": `c.toml:11: job "x": idempotent must be true or false`,
 	} {

@@ -132,7 +132,7 @@ func entries[T any](f *file, value toml.Primitive, array Origin, nameKey string,
 func (f *file) fill(into reflect.Value, value toml.Primitive, origin Origin) {
 	var keys table
 	if f.meta.PrimitiveDecode(value, &keys) != nil || keys == nil {
-		f.report(origin, "", "this must be a table with the keys "+strings.Join(keysOf(into.Type()), ", "))
+		f.report(origin, "", "this must be a table: { "+strings.Join(keysOf(into.Type()), " = …, ")+" = … }")
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
@@ -183,6 +183,9 @@ func unknownKey(key string, known []string) string {
 	if likely := text.Closest(key, known); likely != "" {
 		return message + fmt.Sprintf("did you mean %q?", likely)
 	}
+	if key == "notify" || key == "ping" {
+		return message + "it goes under [watchdog], in the home's config.toml"
+	}
 	return message + "the keys here are " + strings.Join(known, ", ")
 }
 
@@ -194,8 +197,8 @@ func describe(t reflect.Type) string {
 		return `a "string" in quotes`
 	case t.Kind() == reflect.Bool:
 		return "true or false, without quotes"
-	case t == reflect.TypeFor[[]string]():
-		return `a list of strings, such as ["make", "backup"]`
+	case t == reflect.TypeFor[Argv]():
+		return `a list of words, such as ["make", "backup"], or a "line for the shell"`
 	case t.Kind() == reflect.Slice:
 		return "a list of tables, each with a header in [[double brackets]]"
 	}

@@ -1,11 +1,13 @@
 package config
 
+import "errors"
+
 // Job is a [[job]] table as it was written. Package job validates the values
 // and supplies the defaults.
 type Job struct {
 	Name       string     `toml:"name"`
 	Schedule   string     `toml:"schedule,omitempty"`
-	Command    []string   `toml:"command"`
+	Command    Argv       `toml:"command"`
 	Dir        string     `toml:"dir,omitempty"`
 	Timeout    string     `toml:"timeout,omitempty"`
 	Grace      string     `toml:"grace,omitempty"`
@@ -37,15 +39,31 @@ type Outcome struct {
 	JSON     string   `toml:"json,omitempty"`
 	Min      *float64 `toml:"min,omitempty"`
 	MaxAge   string   `toml:"max_age,omitempty"`
-	Verify   []string `toml:"verify,omitempty"`
+	Verify   Argv     `toml:"verify,omitempty"`
 }
 
 // Watchdog is the [watchdog] table: when every job's status is checked, and who
 // is told. One watchdog serves the whole home, so only the home's file sets it.
 type Watchdog struct {
-	Schedule string   `toml:"schedule,omitempty"`
-	Notify   []string `toml:"notify,omitempty"`
-	Ping     string   `toml:"ping,omitempty"`
+	Schedule string `toml:"schedule,omitempty"`
+	Notify   Argv   `toml:"notify,omitempty"`
+	Ping     string `toml:"ping,omitempty"`
 
 	Origin Origin `toml:"-" json:"-"`
+}
+
+// Argv is a program and its arguments. Written as one string, it is a line for the shell.
+type Argv []string
+
+// UnmarshalTOML implements toml.Unmarshaler.
+func (a *Argv) UnmarshalTOML(value any) error {
+	line, isLine := value.(string)
+	switch {
+	case !isLine:
+		return (*Strings)(a).UnmarshalTOML(value)
+	case line == "":
+		return errors.New("want a command")
+	}
+	*a = Argv{"sh", "-c", line}
+	return nil
 }

@@ -36,8 +36,8 @@ type told struct {
 	At       time.Time `json:"at"`
 }
 
-// currentAlerts reads the config. A broken config stops every job of the
-// user's, which is just when an alarm is wanted, so the last good values are kept.
+// currentAlerts reads the config. A broken one is just when an alarm is wanted,
+// so the last good values are kept.
 func (m *Manager) currentAlerts() (alerts, error) {
 	file := m.store(watchdogID).path(alertsFile)
 	kept, err := readJSON[alerts](file)
@@ -45,7 +45,7 @@ func (m *Manager) currentAlerts() (alerts, error) {
 	switch {
 	case len(user.problems) > 0 && kept != nil:
 		return *kept, nil
-	case len(user.problems) > 0:
+	case len(user.problems) > 0 && user.watchdog.Notify == nil && user.watchdog.Ping == "":
 		return alerts{}, errors.Join(append(user.problems, err)...)
 	case kept != nil && (kept.Ping != user.watchdog.Ping || !slices.Equal(kept.Notify, user.watchdog.Notify)):
 		return user.watchdog.alerts, writeJSON(file, user.watchdog.alerts)

@@ -119,13 +119,22 @@ func (v *validator) outcome(c config.Outcome, dir string) outcome {
 	v.require(c.Min == nil || c.JSON != "", "min", `min needs json = "path.to.value"; for a size, use min_bytes`)
 	v.require(c.Min == nil || !math.IsNaN(*c.Min), "min", "min must be a number")
 
-	o := outcome{Outcome: c, path: v.env.Resolve(dir, c.File), maxAge: v.duration("max_age", c.MaxAge, 0)}
+	o := outcome{Outcome: c, path: v.env.Resolve(dir, c.File), jsonPath: jsonPath(c.JSON), maxAge: v.duration("max_age", c.MaxAge, 0)}
 	o.globDir, o.glob = doublestar.SplitPattern(filepath.ToSlash(c.File))
 	o.globDir = v.env.Resolve(dir, o.globDir)
 	if c.Verify != nil {
 		o.Verify = v.command("verify", c.Verify)
 	}
 	return o
+}
+
+// jsonPath turns the spellings of jq and JSONPath, such as .runs[0].rows, into gjson's.
+func jsonPath(written string) string {
+	if written == "$" || strings.HasPrefix(written, "$.") || strings.HasPrefix(written, "$[") {
+		written = written[1:]
+	}
+	dotted := strings.NewReplacer(".[", ".", "[", ".", "]", "").Replace(written)
+	return cmp.Or(strings.TrimPrefix(dotted, "."), "@this")
 }
 
 func (v *validator) watchdog(c config.Watchdog) watchdog {

@@ -24,6 +24,8 @@ func TestMistakesNameTheirLineAndStopTheJob(t *testing.T) {
 		`retries = -1`:                 "from 0 to 10",
 		`backoff = "1m"`:               "needs retries",
 		`overlap = "queue"`:            `"skip" or "wait"`,
+		`heartbeat = "x"`:              "{ file = …, every = … }",
+		`notify = ["say"]`:             "under [watchdog]",
 		`heartbeat = { file = "x" }`:   "every",
 		"[[job.outcome]]":              "needs file",
 		"[[outcome]]\nfile = 'out'":    `unknown key "outcome"`,
@@ -44,6 +46,25 @@ func TestMistakesNameTheirLineAndStopTheJob(t *testing.T) {
 		}
 		if _, err := h.Schedule(nil, ScheduleOptions{}); err == nil || len(h.timers) > 0 {
 			t.Errorf("%q was scheduled", rest)
+		}
+	}
+}
+
+func TestATimerIsStoppedOnlyByWhatMayConcernItsJob(t *testing.T) {
+	for mistake, runs := range map[string]bool{
+		"[[job]]\nname = 'b'\ncommand = ['true']\ntimeout = 'sixty'": true,
+		"[[job]]\nnmae = 'b'":                           true,
+		"[watchdog]\nping = 'example'":                  true,
+		"[[job]]\nname = 'Nightly'\ncommand = ['true']": false,
+		"[[outcome]]\nfile = 'second'":                  false,
+		"min_byts = 1":                                  false,
+	} {
+		h := healthyHarness(t, outFile)
+		h.define("echo 1 >out", outFile+mistake)
+		j, err := h.FindForTimer("", "nightly")
+		overview, _ := h.Status(nil)
+		if (j != nil) != runs || overview.Jobs[0].Healthy != runs || overview.Healthy() {
+			t.Errorf("%q: %v, %+v", mistake, err, overview)
 		}
 	}
 }

@@ -36,6 +36,7 @@ type outcome struct {
 	config.Outcome
 	path          string // File, made absolute
 	globDir, glob string // File, read as a pattern
+	jsonPath      string // JSON, as gjson takes it
 	maxAge        time.Duration
 }
 
@@ -168,7 +169,7 @@ func (o outcome) judgeJSON(document string) error {
 	if !json.Valid([]byte(document)) { // unlike gjson's, it bounds the depth
 		return errors.New("is not valid JSON")
 	}
-	value := gjson.Get(document, o.JSON)
+	value := gjson.Get(document, o.jsonPath)
 	if value.IsArray() && o.Min != nil {
 		value = value.Get("#")
 	}

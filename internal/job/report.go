@@ -65,6 +65,8 @@ func (m *Manager) report(t timer, timerOff string) Report {
 	switch {
 	case t.unreadable != nil:
 		r.fail(Unscheduled, t.unreadable.Error(), rescheduleFix)
+	case timerOff != "" && last != nil && last.Status != OK:
+		r.fail(Unscheduled, fmt.Sprintf("%s, and its last scheduled run was %s: %s", timerOff, last.Status, last.Detail), last.fix()+"; then "+rescheduleFix)
 	case timerOff != "":
 		r.fail(Unscheduled, timerOff, rescheduleFix)
 	case err != nil:

@@ -41,6 +41,7 @@ func (m *Manager) Run(ctx context.Context, j *Job, options RunOptions) (Receipt,
 		return Receipt{}, err
 	}
 	r := s.newReceipt(j.Name, options.Scheduled, m.Now())
+	r.Untimed = r.Scheduled && m.timer(j.id) == nil
 	if lock == nil {
 		r.Status, r.Detail, r.Ended = Skipped, "the previous run is still going", r.Started
 		return r, s.finish(r)
@@ -139,7 +140,7 @@ func (j *Job) longestRun() time.Duration {
 // job of the user's. If the job cannot run, a not-started receipt says why,
 // since nobody is there to read the error.
 func (m *Manager) FindForTimer(dir, name string) (*Job, error) {
-	j, cause := findIn([]scope{m.scopeAt(dir)}, name)
+	j, cause := findIn([]scope{m.scopeAt(dir).forTimer(name)}, name)
 	if cause == nil {
 		return j, nil
 	}

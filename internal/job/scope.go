@@ -18,10 +18,8 @@ type scope struct {
 	root, dir string // the project's root and worktree; both empty for the user
 	jobs      []*Job
 	held      []config.Problem // jobs that wait for trust
-	// problems stop every job of the scope: after a mistake, what the file was
-	// meant to say cannot be known.
-	problems []error
-	watchdog watchdog // the user's scope only
+	problems  []error
+	watchdog  watchdog // the user's scope only
 }
 
 // scopes returns the user's scope, then the project's if there is one.
@@ -92,6 +90,19 @@ func (s *scope) load(env workspace.Env, loaded *config.Config, project *workspac
 			s.jobs = append(s.jobs, j)
 		}
 	}
+}
+
+// forTimer drops the mistakes that cannot concern the named job, so that a slip
+// in one job does not cost the night's run of another. A person is told of them
+// all. A table with an unknown name may have been meant for any job, and stays.
+func (s scope) forTimer(name string) scope {
+	if slices.ContainsFunc(s.jobs, func(j *Job) bool { return j.Name == name }) {
+		s.problems = slices.DeleteFunc(slices.Clone(s.problems), func(err error) bool {
+			problem, _ := errors.AsType[config.Problem](err)
+			return problem.Table == "watchdog" || problem.Table == "job" && !strings.EqualFold(problem.Name, name)
+		})
+	}
+	return s
 }
 
 // find returns the named job, or why it cannot run. Both are nil if the scope

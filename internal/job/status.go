@@ -29,13 +29,16 @@ func (o Overview) Healthy() bool {
 // Glance reports on every scheduled job of the home, in all projects, and on
 // the watchdog. It reads receipts alone: no config, and no subprocess. So a
 // timer that was turned off shows only once a run is missed. With no jobs it
-// costs one failed system call.
+// costs two failed system calls.
 func (m *Manager) Glance() (Overview, error) {
 	timers, err := m.timers()
-	if err != nil || len(timers) == 0 {
+	if err != nil {
 		return Overview{}, err
 	}
-	overview := Overview{Watchdog: m.watchdogState(nil)}
+	overview := Overview{Jobs: m.untimedFailures(timers)}
+	if len(timers) > 0 {
+		overview.Watchdog = m.watchdogState(nil)
+	}
 	for _, t := range timers {
 		overview.Jobs = append(overview.Jobs, m.report(t, ""))
 	}
@@ -84,12 +87,38 @@ func (m *Manager) status(project *workspace.Project, everywhere bool) (Overview,
 		}
 		overview.Jobs = append(overview.Jobs, m.withoutTimers(s)...)
 	}
+	if everywhere {
+		for _, r := range m.untimedFailures(timers) {
+			if !slices.ContainsFunc(overview.Jobs, func(listed Report) bool { return listed.id == r.id }) {
+				overview.Jobs = append(overview.Jobs, r)
+			}
+		}
+	}
 	return overview, nil
+}
+
+// untimedFailures reports on the jobs that a scheduler of the user's own started
+// with --scheduled, and that failed. Nothing tells when such a job is given up,
+// so a failure counts for a week.
+func (m *Manager) untimedFailures(timers []timer) (reports []Report) {
+	ids, _ := m.ids() // reading the timers has met the same error
+	for _, id := range ids {
+		if slices.ContainsFunc(timers, func(t timer) bool { return t.id == id }) {
+			continue
+		}
+		last, _, _ := m.store(id).receipts()
+		if last != nil && last.Untimed && last.Status != OK && m.Now().Sub(last.Ended) < 7*day {
+			r := Report{Name: last.Job, LastRun: last, id: id}
+			r.fail(last.Status, last.Detail, last.fix())
+			reports = append(reports, r)
+		}
+	}
+	return reports
 }
 
 // inspect reports on a timer, knowing what the config says today.
 func (m *Manager) inspect(t timer, s scope) Report {
-	j, obstacle := s.find(t.Job)
+	j, obstacle := s.forTimer(t.Job).find(t.Job)
 	switch {
 	case t.unreadable != nil:
 		return m.report(t, "")
@@ -113,12 +142,12 @@ func (m *Manager) inspect(t timer, s scope) Report {
 }
 
 // withoutTimers reports on the scope's jobs that were never given a timer. Only
-// one that asks for a timer is failing: the others are run by hand, or by nobody.
+// one that asks for a timer, or whose last scheduled run went wrong, is failing.
 func (m *Manager) withoutTimers(s scope) (reports []Report) {
 	for _, j := range s.jobs {
 		if m.timer(j.id) == nil {
 			r := m.report(j.timer(), "it has no timer")
-			if j.Schedule.IsZero() && r.Status == Unscheduled {
+			if j.Schedule.IsZero() && r.Status == Unscheduled && (r.LastRun == nil || r.LastRun.Status == OK) {
 				r.Failing, r.Detail, r.Fix = false, "it has no schedule", "give it one, then "+rescheduleFix
 			}
 			reports = append(reports, r)

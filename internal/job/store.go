@@ -21,6 +21,7 @@ type Receipt struct {
 	Job string `json:"job"`
 	Attempt
 	Scheduled bool      `json:"scheduled"`
+	Untimed   bool      `json:"untimed,omitempty"` // scheduled by something other than a timer of ours
 	Started   time.Time `json:"started"`
 	Ended     time.Time `json:"ended,omitzero"`
 	Deadline  time.Time `json:"deadline,omitzero"` // while running: when it must be over, retries included

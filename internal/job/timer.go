@@ -89,18 +89,25 @@ func (m *Manager) timer(id string) *timer {
 	return t
 }
 
-// timers returns the records of all jobs' timers, by name.
-func (m *Manager) timers() ([]timer, error) {
+// ids lists the jobs that have a folder, by name.
+func (m *Manager) ids() (ids []string, err error) {
 	entries, err := os.ReadDir(string(m.store("")))
 	if safefile.Missing(err) {
 		return nil, nil
 	}
-	var timers []timer
 	for _, entry := range entries {
-		if entry.Name() == watchdogID || !entry.IsDir() {
-			continue
+		if entry.IsDir() && entry.Name() != watchdogID {
+			ids = append(ids, entry.Name())
 		}
-		if t := m.timer(entry.Name()); t != nil {
+	}
+	return ids, err
+}
+
+// timers returns the records of all jobs' timers, by name.
+func (m *Manager) timers() (timers []timer, err error) {
+	ids, err := m.ids()
+	for _, id := range ids {
+		if t := m.timer(id); t != nil {
 			timers = append(timers, *t)
 		}
 	}

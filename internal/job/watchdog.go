@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"wireback/internal/job/cron"
@@ -83,9 +82,6 @@ func (m *Manager) Watch(ctx context.Context, scheduled bool) (Overview, error) {
 	if err != nil {
 		overview.Problems = append(overview.Problems, err.Error())
 	}
-	// A job that nobody gave a timer is not the watchdog's to nag about.
-	overview.Jobs = slices.DeleteFunc(overview.Jobs, func(r Report) bool { return m.timer(r.id) == nil })
-
 	err = errors.Join(err, m.raise(ctx, overview, scheduled))
 	if !scheduled {
 		return overview, err

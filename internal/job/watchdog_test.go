@@ -93,6 +93,21 @@ func TestOnlyAScheduledRoundKeepsTheWatchdogAlive(t *testing.T) {
 	}
 }
 
+func TestAJobWithNoTimerOfOursIsWatchedToo(t *testing.T) {
+	h := newHarness(t)
+	h.define("exit 3", outFile+notifyToFile)
+	h.run(true)
+	if sent := h.watch(); !strings.Contains(sent, "its last scheduled run was failed: exit 3") {
+		t.Errorf("sent %q", sent)
+	}
+	for _, failing := range []int{1, 0} {
+		if glance, err := h.Glance(); err != nil || len(glance.Failing()) != failing {
+			t.Errorf("%v: %+v, %v", h.now, glance, err)
+		}
+		h.now = h.now.Add(8 * day)
+	}
+}
+
 func TestCatchUp(t *testing.T) {
 	for setting, want := range map[string]Status{"catch_up = true\n": OK, "": Missed} {
 		h := healthyHarness(t, setting+outFile+notifyToFile)

@@ -60,12 +60,13 @@ func timerOf(line string) string {
 	return strings.TrimSpace(line[at+len(cronMarker):])
 }
 
-// lines reads the crontab. A failure other than "there is none" must not pass
-// for an empty crontab, or the next write would wipe the user's own lines.
+// lines reads the crontab. A failure other than "there is none", which is said
+// in those words or by a silent exit 1, must not pass for an empty crontab, or
+// the next write would wipe the user's own lines.
 func (crontab) lines() ([]string, error) {
 	content, err := tool("", "crontab", "-l")
 	if err != nil {
-		if said := err.Error(); strings.Contains(said, "no crontab") || strings.Contains(said, "No such file") {
+		if said := err.Error(); strings.Contains(said, "no crontab") || strings.Contains(said, "No such file") || strings.HasSuffix(said, "`: exit status 1") {
 			return nil, nil
 		}
 		return nil, err

@@ -53,6 +53,9 @@ type Scheduler interface {
 	List(prefix string) ([]string, error)
 }
 
+// ErrNone is the cause when this machine has no scheduler that Open knows.
+var ErrNone = errors.New("no scheduler here")
+
 // Names lists the schedulers that Open knows.
 func Names() []string { return []string{"systemd", "launchd", "cron"} }
 
@@ -89,7 +92,7 @@ func detect() (Scheduler, error) {
 	if _, err := exec.LookPath("crontab"); err == nil {
 		return Open("cron")
 	}
-	return nil, errors.New("no scheduler here: `systemctl --user` does not answer and `crontab` is not on PATH; install cron, or see the timers with --print --scheduler cron")
+	return nil, fmt.Errorf("%w: `systemctl --user` does not answer and `crontab` is not on PATH; install cron, or give the lines of --print to a scheduler of your own", ErrNone)
 }
 
 // writable refuses text that no timer file can hold as it is.
