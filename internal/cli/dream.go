@@ -34,7 +34,7 @@ next one does its work.`,
 	asJSON, flags := jsonFlag(command), command.Flags()
 	dryRun := flags.Bool("dry-run", false, "show what would be sent; send and write nothing")
 	last := flags.Bool("last", false, "show the last run and the open proposals")
-	days := flags.Uint16("days", 0, "take in the turns of the last `N` days (default: 14 at first, then what is new)")
+	days := flags.Uint16("days", 0, "take in the turns of the last `N` days (default: the sessions of the last 14, then what is new)")
 	schedule := flags.Bool("schedule", false, "run it every night in this project")
 	at := flags.String("at", dream.Nightly, "with --schedule: when, as a `CRON` expression")
 	which := flags.String("scheduler", "", "with --schedule: use this `NAME`: "+strings.Join(scheduler.Names(), ", "))

@@ -37,19 +37,19 @@ func (r *run) capture(record *journal.Record) error {
 		return nil
 	}
 	r.known = r.loadKnowledge()
-	from := r.Since
-	if from.IsZero() {
-		from = latest(r.state.Since, r.Now.Add(-window))
+	oldest := r.Now.Add(-window)
+	if !r.Since.IsZero() && r.Since.Before(oldest) {
+		oldest = r.Since
 	}
 	// Whole transcripts are read each time, as use is judged by the same pass.
-	sessions, err := history.Of(r.project, earliest(from, r.Now.Add(-window)))
+	sessions, err := history.Of(r.project, oldest)
 	if len(sessions) == 0 && err != nil {
 		return err
 	}
 	r.note(err)
 	kept := len(r.state.Batch)
 	for _, session := range sessions {
-		reader := sessionReader{run: r, from: from, name: strings.TrimSuffix(filepath.Base(session.Path), ".jsonl")}
+		reader := sessionReader{run: r, modified: session.Modified, name: strings.TrimSuffix(filepath.Base(session.Path), ".jsonl")}
 		r.note(eachEvent(session.Path, func(e *transcript.Event) {
 			r.known.use.see(e)
 			reader.see(e)
@@ -84,9 +84,9 @@ func eachEvent(path string, see func(*transcript.Event)) error {
 // A sessionReader cuts one transcript into turns.
 type sessionReader struct {
 	*run
-	from    time.Time
-	name    string
-	prompts int
+	modified time.Time
+	name     string
+	prompts  int
 
 	talk correction.Conversation
 	// open is the turn that is going on, if it is one to send.
@@ -115,17 +115,22 @@ func (s *sessionReader) beginTurn(e *transcript.Event, prompt correction.Prompt)
 	session := cmp.Or(e.Session, s.name)
 	// This is the name under which reinforce knows the prompt.
 	event := cmp.Or(e.UUID, session+":"+strconv.FormatInt(e.Start, 10))
-	if e.Time().Before(s.from) || s.state.Seen[text.Key(event)] != "" || len(s.state.Batch) >= maxBatch {
+	key, at := text.Key(event), cmp.Or(e.Time(), s.modified)
+	seen := s.state.Seen[key] != ""
+	if !seen && (s.tooOld(at) || len(s.state.Batch) >= maxBatch) {
 		return
 	}
-	s.markSeen(text.Key(event))
+	// Also one that was seen, so that the mark lasts for as long as its session goes on.
+	if s.markSeen(key); seen {
+		return
+	}
 	s.prompts++
 	words := text.Line(strings.Join(correction.Typed(prompt.Text), " "), maxUser)
 	if words == "" {
 		return
 	}
 	s.open = &turn{
-		Session: session, Event: event, At: e.Time(), First: prompt.First, Stopped: prompt.Stopped,
+		Session: session, Event: event, At: at, First: prompt.First, Stopped: prompt.Stopped,
 		Before: spoken(prompt.Previous), User: words,
 	}
 	for _, found := range correction.Find(prompt) {
@@ -135,6 +140,14 @@ func (s *sessionReader) beginTurn(e *transcript.Event, prompt correction.Prompt)
 		}
 	}
 	s.state.Batch = append(s.state.Batch, s.open)
+}
+
+// tooOld takes or leaves a session whole, unless a time was asked for.
+func (s *sessionReader) tooOld(at time.Time) bool {
+	if s.Since.IsZero() {
+		return s.modified.Before(s.state.Since)
+	}
+	return at.Before(s.Since)
 }
 
 func (s *sessionReader) endTurn() {
@@ -186,12 +199,4 @@ func spoken(message string) string {
 		}
 	}
 	return text.Line(strings.Join(prose, " "+skipped+" "), maxSaid)
-}
-
-func latest(a, b time.Time) time.Time {
-	return slices.MaxFunc([]time.Time{a, b}, time.Time.Compare)
-}
-
-func earliest(a, b time.Time) time.Time {
-	return slices.MinFunc([]time.Time{a, b}, time.Time.Compare)
 }

@@ -38,7 +38,7 @@ const day = 24 * time.Hour
 type Options struct {
 	// DryRun stops short of the first call, and writes nothing.
 	DryRun bool
-	// Since takes in turns from then on, in place of those since the first run.
+	// Since takes in the turns from then on, in place of the sessions since the first run.
 	Since time.Time
 	// Now and Ask replace the clock and the client.
 	Now time.Time
@@ -57,7 +57,7 @@ type run struct {
 	parcels  []*parcel // what there is to send
 	answered []*parcel
 	findings []*finding
-	// unanswered is why extract gave up, if it had some answers by then.
+	// unanswered is why some calls failed, if others did not.
 	unanswered error
 }
 

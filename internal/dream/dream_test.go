@@ -1,10 +1,12 @@
 package dream
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -220,6 +222,43 @@ func TestAFailureMidwayKeepsTheRest(t *testing.T) {
 	}
 	report, err = r.try("{}", "{}")
 	if err != nil || report.Waiting != 0 || report.Spent.USD != 0.02 || report.Stages[1].In != turns-answered {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestATurnThatAlwaysFailsHoldsNothingBack(t *testing.T) {
+	r := newRig(t)
+	session := r.session("old").Prompt("POISON")
+	for i := range 40 {
+		session.Prompt(fmt.Sprint("Do step ", i))
+	}
+	r.Save(session)
+	options := Options{Ask: func(_ context.Context, request model.Request) (model.Reply, error) {
+		if strings.Contains(request.Prompt, "POISON") {
+			return model.Reply{Text: "I cannot help with that."}, nil
+		}
+		return model.Reply{Text: "{}"}, nil
+	}}
+	for night := 1; night <= maxFailures+1; night++ {
+		r.Save(r.session(fmt.Sprint("night", night)).Prompt("Go on with the work."))
+		report, err := Run(t.Context(), r.Project(), options)
+		answered := len(report.Sessions) > 0
+		if (err == nil) != (night > maxFailures) || answered != (night > 2) || (report.Waiting == 0) != (night >= maxFailures) {
+			t.Fatalf("night %d: %+v, %v", night, report, err)
+		}
+	}
+}
+
+func TestASessionIsTakenByWhenItWasLastWritten(t *testing.T) {
+	r := newRig(t)
+	for name, age := range map[string]time.Duration{"RESUMED": 0, "FINISHED": firstLook + day} {
+		path := r.Save(r.session(name).Prompt("Work on " + name))
+		r.Write(path, regexp.MustCompile(`"timestamp":"\d{4}`).ReplaceAllString(r.Read(path), `"timestamp":"2020`))
+		testkit.Must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-age)))
+	}
+	r.Write(r.Project().HomeConfig(), "[[job]]\ntimout = 'a slip elsewhere'\n")
+	report, err := Run(t.Context(), r.Project(), Options{DryRun: true})
+	if err != nil || report.Waiting != 1 || !strings.Contains(report.Requests[0].Prompt, "RESUMED") {
 		t.Errorf("got %+v, %v", report, err)
 	}
 }

@@ -2,9 +2,12 @@ package dream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -14,7 +17,7 @@ import (
 )
 
 // extract takes in turns and questions, and gives out the items of the answers.
-func (r *run) extract(ctx context.Context, record *journal.Record) error {
+func (r *run) extract(ctx context.Context, record *journal.Record) (failure error) {
 	spent := &r.report.Spent
 	defer func() {
 		if spent.Calls > 0 {
@@ -38,13 +41,41 @@ func (r *run) extract(ctx context.Context, record *journal.Record) error {
 		if err == nil {
 			p.answer, err = readAnswer(reply.Text)
 		}
-		if err != nil {
+		dearest = max(dearest, reply.USD)
+		if err == nil {
+			r.answered = append(r.answered, p)
+			record.Out += len(p.answer)
+			continue
+		}
+		// What was sent is not to blame for these.
+		if errors.Is(err, model.ErrAuth) || errors.Is(err, model.ErrNoClient) || ctx.Err() != nil {
 			return err
 		}
-		r.answered, dearest = append(r.answered, p), max(dearest, reply.USD)
-		record.Out += len(p.answer)
+		if err := r.blame(p); err != nil {
+			return err
+		}
+		// One failure may be that call's own. A second is more likely the model's.
+		if failure != nil {
+			break
+		}
+		failure = err
 	}
-	return nil
+	return failure
+}
+
+// maxFailures is enough for a turn to have failed twice in a call of its own.
+const maxFailures = 8
+
+// blame counts a failed call against its turns. One is given up only when it
+// keeps failing alone while the model answers others.
+func (r *run) blame(p *parcel) error {
+	for _, t := range p.turns {
+		if t.Failures++; t.Failures >= maxFailures && len(p.turns) == 1 && len(r.answered) > 0 {
+			r.dropFromBatch(p.turns)
+			r.note(fmt.Errorf("a turn of %s is left out, as %d calls about it failed", t.At.Format(time.DateOnly), t.Failures))
+		}
+	}
+	return r.saveState()
 }
 
 // An answer is the items of the model's lists, unexamined.
@@ -67,7 +98,7 @@ var answerLists = []answerList{{"verdicts", Verdict}, {"corrections", Correction
 // thinks aloud ends with what it means.
 func readAnswer(reply string) (found answer, err error) {
 	err = fmt.Errorf("the answer holds no JSON of the form that was asked for: %q", text.Line(reply, 120))
-	if bare := strings.Trim(strings.TrimPrefix(reply, "```json"), "` \r\n"); bare == "{}" {
+	if saysNothing(reply) {
 		return nil, nil
 	}
 	for object := range model.Objects(reply) {
@@ -76,6 +107,14 @@ func readAnswer(reply string) (found answer, err error) {
 		}
 	}
 	return found, err
+}
+
+// saysNothing knows an empty answer in another form than the one asked for: {},
+// [] or any empty lists, standing apart from the prose and with no other object.
+func saysNothing(reply string) bool {
+	const empty = `\[\]|\{(\s*"[^"]*"\s*:\s*\[\s*\]\s*,?)*\s*\}`
+	found := regexp.MustCompile("(^|[\n:.!`]|```json)\\s*(" + empty + ")").FindString(reply)
+	return found != "" && strings.Count(found, "{") == strings.Count(reply, "{")
 }
 
 func itemsOf(object gjson.Result) (items answer, ok bool) {

@@ -13,23 +13,27 @@ func (r *run) feedback(record *journal.Record) error {
 		return nil
 	}
 	r.reportFindings()
-	done := 0
+	var done []*turn
 	for _, p := range r.answered {
-		done += len(p.turns)
+		done = append(done, p.turns...)
 		record.In += len(p.turns) + len(p.questions)
 		for _, q := range p.questions {
 			r.markSeen(q.key())
 		}
 	}
-	// Parcels are packed and answered in the batch's order.
 	batch := r.state.Batch
-	r.report.Sessions, r.state.Batch = r.scores(batch[:done]), batch[done:]
+	r.report.Sessions = r.scores(done)
+	r.dropFromBatch(done)
 	if err := r.saveState(); err != nil {
 		r.state.Batch = batch
 		return err
 	}
 	record.Out = record.In
 	return nil
+}
+
+func (r *run) dropFromBatch(turns []*turn) {
+	r.state.Batch = slices.DeleteFunc(slices.Clone(r.state.Batch), func(t *turn) bool { return slices.Contains(turns, t) })
 }
 
 func (r *run) reportFindings() {

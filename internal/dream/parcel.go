@@ -25,6 +25,8 @@ const (
 	maxSkills     = 60
 	maxKnownRules = 40
 	maxSentence   = 240
+	// suspectsPerCall is halved for each level of suspicion.
+	suspectsPerCall = 32
 )
 
 // A parcel is one call: what is sent, by the names under which the answer may refer to it.
@@ -69,13 +71,26 @@ func (r *run) questions() (questions []*question) {
 	return questions
 }
 
-// pack divides the work among calls, oldest turns first.
+// pack divides the work among calls, oldest turns first. Turns that keep failing
+// go last, apart from the rest and in ever smaller calls, so that one which the
+// model cannot answer ends up alone and holds nothing back.
 func (r *run) pack(questions []*question) (parcels []*parcel) {
-	for turns := r.state.Batch; len(turns)+len(questions) > 0 && len(parcels) < maxCalls; {
-		asked := min(len(questions), maxQuestions)
+	turns := slices.Clone(r.state.Batch)
+	slices.SortStableFunc(turns, func(a, b *turn) int { return a.suspicion() - b.suspicion() })
+	for len(turns)+len(questions) > 0 && len(parcels) < maxCalls {
+		count, asked := len(turns), min(len(questions), maxQuestions)
+		if count > 0 {
+			level := turns[0].suspicion()
+			if next := slices.IndexFunc(turns, func(t *turn) bool { return t.suspicion() > level }); next >= 0 {
+				count = next
+			}
+			if level > 0 {
+				count, asked = min(count, max(1, suspectsPerCall>>level)), 0
+			}
+		}
 		p := &parcel{questions: questions[:asked]}
 		var body, head lines
-		for ; len(turns) > 0 && body.Len() < parcelBytes; turns = turns[1:] {
+		for ; len(p.turns) < count && body.Len() < parcelBytes; turns = turns[1:] {
 			p.addTurn(&body, turns[0])
 		}
 		p.addQuestions(&body)

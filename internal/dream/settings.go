@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,12 +28,15 @@ type Settings struct {
 	Timeout time.Duration
 }
 
-// ReadSettings fails on any mistake in the config, since a misspelt budget must not fall back to the default.
+// ReadSettings fails on any mistake in the config that may concern dream, since
+// a misspelt budget must not fall back to the default.
 func ReadSettings(project *workspace.Project) (Settings, error) {
 	settings, problems := settle(project.Config().Dream)
-	err := project.Config().Err()
-	for _, problem := range problems {
-		err = errors.Join(err, problem)
+	var err error
+	for _, problem := range slices.Concat(project.Config().Problems, problems) {
+		if !slices.Contains([]string{"check", "job", "watchdog"}, problem.Table) {
+			err = errors.Join(err, problem)
+		}
 	}
 	return settings, err
 }
@@ -70,6 +74,6 @@ func Job(project *workspace.Project, settings Settings, schedule string) config.
 		Timeout: (settings.Timeout * (maxCalls + 1)).String(),
 		CatchUp: true, Idempotent: true,
 		Runbook:  "wireback dream --last; wireback auth --check",
-		Outcomes: []config.Outcome{{File: reportFile(project), Contains: `"ok": true`}},
+		Outcomes: []config.Outcome{{File: reportFile(project), JSON: "ok"}},
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// firstLook is how far back the first run reads: as far as the radar counts.
+	// firstLook is how recent a session must be for the first run: as recent as the radar counts.
 	firstLook = 14 * day
 	// window is how far back any run reads, which is as long as the client keeps transcripts.
 	window = 30 * day
@@ -28,7 +28,7 @@ const (
 type state struct {
 	Since time.Time `json:"since"`
 	Batch []*turn   `json:"batch"`
-	// Seen has the day on which each turn was captured or each question asked, by hash.
+	// Seen has the day on which each turn was last read or each question asked, by hash.
 	Seen map[string]string `json:"seen"`
 }
 
@@ -46,7 +46,12 @@ type turn struct {
 	Said    string   `json:"said,omitempty"`
 	// Cues are what reinforce finds in it. They are not sent.
 	Cues []cue `json:"cues,omitempty"`
+	// Failures counts the calls with this turn in them that gave no answer.
+	Failures int `json:"failures,omitempty"`
 }
+
+// suspicion is 0 until a second failure, since one may be chance.
+func (t *turn) suspicion() int { return max(0, t.Failures-1) }
 
 type cue struct {
 	Gist string `json:"gist"`

@@ -91,7 +91,10 @@ func (u *usage) see(e *transcript.Event) {
 	case e.Kind == transcript.Prompt && !e.Sidechain:
 		u.sessions[e.Session] = true
 		if at := e.Time(); !at.IsZero() {
-			if u.last = latest(u.last, at); u.first.IsZero() || at.Before(u.first) {
+			if at.After(u.last) {
+				u.last = at
+			}
+			if u.first.IsZero() || at.Before(u.first) {
 				u.first = at
 			}
 		}

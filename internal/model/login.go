@@ -183,6 +183,12 @@ func removeExcept(env workspace.Env, kept string) (err error) {
 		if failure := os.Remove(file); !safefile.Missing(failure) {
 			err = errors.Join(err, failure)
 		}
+		// A folder outside the home was made for logins alone, and goes with the last.
+		if dir := filepath.Dir(file); dir != env.Home {
+			if left, _ := os.ReadDir(dir); len(left) == 1 && left[0].Name() == ".gitignore" {
+				err = errors.Join(err, os.RemoveAll(dir))
+			}
+		}
 	}
 	return err
 }

@@ -114,11 +114,12 @@ func TestReadReply(t *testing.T) {
 	}{
 		{refusal + "\n", 1, "auth-failed"},
 		{refusal + "\n", 0, "auth-failed"},
+		{"Error: you are not logged in: run /login", 0, "auth-failed"},
 		{`{"type":"result","subtype":"success","is_error":true,"result":"` + refusal + `"}`, 1, "auth-failed"},
 		{"{\n \"subtype\": \"success\",\n \"is_error\": true,\n \"result\": \"Not logged in\"\n}", 0, "auth-failed"},
 		{`{"type":"result","is_error":false,"result":"Invalid API key · Fix external API key"}`, 0, "auth-failed"},
 		{`{"type":"result","is_error":true,"api_error_status":401,"result":"No."}`, 1, "auth-failed"},
-		{`{"type":"result","is_error":true,"api_error_status":500,"result":"API Error: 500"}`, 0, "failed with exit status 0: API Error: 500"},
+		{`{"type":"result","is_error":true,"api_error_status":500,"result":"API Error: 500"}`, 0, "a failure (exit status 0): API Error: 500"},
 		{`{"type":"result","is_error":true,"subtype":"error_max_budget_usd","errors":["Reached maximum budget"]}`, 1, "spending cap"},
 		{"error: unknown option '--safe-mode'", 1, "too old"},
 		{`{"type":"result","is_error":false,"result":""}`, 0, "no answer"},

@@ -81,7 +81,7 @@ func readReply(output string, ended process.Result) (Reply, error) {
 	// A real answer may be about a session in which somebody was not logged in.
 	var refusal string
 	if failed || !hasObject(reply.Text) {
-		refusal = process.RefusedLogin(reply.Text, failed)
+		refusal = process.RefusedLogin(reply.Text, failed || !result.Exists())
 	}
 	status := result.Get("api_error_status").Int()
 	cause := text.Line(cmp.Or(refusal, reply.Text, result.Get("subtype").Str, ended.Signal, "nothing"), maxCause)
@@ -93,7 +93,7 @@ func readReply(output string, ended process.Result) (Reply, error) {
 	case failed && strings.Contains(cause, "unknown option"):
 		return reply, fmt.Errorf("this claude is too old to be called safely (%s); run `claude update`", cause)
 	case failed:
-		return reply, fmt.Errorf("claude failed with exit status %d: %s", ended.ExitCode, cause)
+		return reply, fmt.Errorf("claude reported a failure (exit status %d): %s", ended.ExitCode, cause)
 	case reply.Text == "":
 		return reply, errors.New("claude gave no answer")
 	}
