@@ -67,7 +67,7 @@ bin=$(CDPATH='' cd -- "$prefix/bin" && pwd)
 # Staged beside their targets and then renamed, so that a running session never meets half a program.
 stage=$(mktemp -d "$bin/.wireback-install.XXXXXX")
 trap 'rm -rf "$stage"' EXIT
-trap 'exit 1' HUP INT TERM
+trap 'exit 1' HUP INT PIPE TERM
 
 if [ -f "$here/go.mod" ]; then
 	heading "Building with $(go env GOVERSION)"
@@ -109,7 +109,13 @@ heading "What it would learn from them (reinforce --all --dry-run)"
 indented "$bin/reinforce" --all --dry-run || echo "  The preview failed."
 
 heading "Installed"
-echo "  New Claude Code sessions use it. See what it knows with: wireback status"
+if [ -n "$register" ]; then
+	echo "  New Claude Code sessions use it."
+else
+	echo "  No hook is registered yet: enable the plugin, or run wireback install --project in a repository."
+fi
+echo "  wireback status   shows what it knows"
+echo "  reinforce --all   learns from your history now, as previewed above"
 case ":$PATH:" in
 *":$bin:"* | *":$bin/:"*) ;;
 *) printf '  %s is not on your PATH. Add it to run wireback by name.\n' "$bin" ;;

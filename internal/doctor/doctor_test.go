@@ -168,6 +168,9 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 		problem, fix string
 		harm         func(*patient)
 	}{
+		{Failing, "Cargo.toml", "Mend", func(p *patient) {
+			p.ran(1, journal.Record{Part: installed.StopReview, Event: "PostToolUse", Status: journal.Failed, Reason: "reading Cargo.toml: permission denied"})
+		}},
 		{Settings, "line 1 is not valid JSON", "Mend", func(p *patient) { p.editSettings("{", "{ // mine") }},
 		{Disabled, "disableAllHooks", "Remove", func(p *patient) { p.editSettings("{", `{"disableAllHooks": true,`) }},
 		{Disabled, `under "env"`, "Remove", func(p *patient) { p.editSettings("{", `{"env": {"WIREBACK_OFF": "1"},`) }},

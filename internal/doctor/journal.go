@@ -3,6 +3,7 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,7 @@ func (p *Part) saw(at time.Time, out int) {
 func (e *exam) checkFailures(part Part) {
 	runs := slices.DeleteFunc(slices.Clone(part.runs), func(r journal.Record) bool {
 		// The config is examined as it is now, which is better than how it was then.
-		return r.Status == journal.Failed && strings.Contains(r.Reason, ".toml") ||
+		return r.Status == journal.Failed && slices.ContainsFunc(e.project.ConfigFiles(), func(file string) bool { return strings.Contains(r.Reason, filepath.Base(file)) }) ||
 			r.Status == journal.Unfinished && e.Now.Sub(r.Time) < longestRun
 	})
 	if len(runs) == 0 {

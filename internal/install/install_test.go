@@ -106,8 +106,10 @@ func TestARepositoryCannotPassItsProgramOffAsOurs(t *testing.T) {
 func TestPurgeLeavesWhatIsNotOurs(t *testing.T) {
 	in, settings := newInstaller(t)
 	in.Env.Home = in.Env.Claude
-	transcript := filepath.Join(in.Env.Transcripts(), "-app", "session.jsonl")
-	testkit.Must(t, safefile.Write(transcript, nil))
+	theirs := []string{"backups/.claude.json.backup", "config.toml.bak", "jobs/1/state.json", "projects/-app/session.jsonl"}
+	for _, name := range theirs {
+		testkit.Must(t, safefile.Write(filepath.Join(in.Env.Home, name), nil))
+	}
 	project := in.Env.Open(t.TempDir())
 	testkit.Must(t, project.Prepare())
 	_, err := in.Install(settings)
@@ -115,7 +117,12 @@ func TestPurgeLeavesWhatIsNotOurs(t *testing.T) {
 
 	left, err := in.Purge()
 	testkit.Must(t, err)
-	if !slices.Equal(left, []string{"projects", "settings.json"}) || !safefile.Exists(transcript) || safefile.Exists(project.Store) {
-		t.Errorf("left %q; transcript kept: %t; store kept: %t", left, safefile.Exists(transcript), safefile.Exists(project.Store))
+	if !slices.Equal(left, []string{"backups", "config.toml.bak", "jobs", "projects", "settings.json"}) || safefile.Exists(project.Store) {
+		t.Errorf("left %q; store kept: %t", left, safefile.Exists(project.Store))
+	}
+	for _, name := range theirs {
+		if !safefile.Exists(filepath.Join(in.Env.Home, name)) {
+			t.Errorf("%s was deleted", name)
+		}
 	}
 }
