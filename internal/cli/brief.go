@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,17 +17,15 @@ func briefCommand(a *app) *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			var start radar.Start
-			if err := json.NewDecoder(a.stdin).Decode(&start); err != nil {
-				return err
-			}
-			env, err := workspace.FromEnvironment()
-			if err != nil {
-				return err
-			}
-			project := env.Open(start.Root)
-			project.Worktree = start.Worktree
-			return a.printJSON(briefing.Compose(project, start, time.Now()))
+			return answerJSON(a, func(start radar.Start) (radar.Briefing, error) {
+				env, err := workspace.FromEnvironment()
+				if err != nil {
+					return radar.Briefing{}, err
+				}
+				project := env.Open(start.Root)
+				project.Worktree = start.Worktree
+				return briefing.Compose(project, start, time.Now()), nil
+			})
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -114,4 +115,15 @@ func FuzzUntrusted(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAFileOfMistakesLeadsWithThoseThatHaveALine(t *testing.T) {
+	var keys strings.Builder
+	for i := range 3 * MaxLocated {
+		fmt.Fprintf(&keys, "k%d = 1\n", i)
+	}
+	problems := Parse(Source{Text: keys.String()}).Problems
+	if len(problems) != 3*MaxLocated || problems[0].Line != 1 || problems[MaxLocated].Line != 0 {
+		t.Errorf("%d problems, first %+v", len(problems), problems[0])
+	}
 }

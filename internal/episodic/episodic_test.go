@@ -83,8 +83,8 @@ func TestWithdrawnHitsStayOutAndLaterOnesCount(t *testing.T) {
 }
 
 func TestGlossary(t *testing.T) {
-	got := ParseGlossary("# Lessons learned\n|:--|--:|\n| **l03** | 2026-01-02 | Use `a \\| b` |\nL04 | Bare row\n" +
-		"| [L05](#l05) | Linked |\n## no-stash · Commit instead\n## L06 Plain\n```\n| L07 | Fenced |\n```\n## L03: Later")
+	got := glossaryOf(parseRows("# Lessons learned\n|:--|--:|\n| **l03** | 2026-01-02 | Use `a \\| b` |\nL04 | Bare row\n" +
+		"| [L05](#l05) | Linked |\n## no-stash · Commit instead\n## L06 Plain\n```\n| L07 | Fenced |\n```\n## L03: Later"))
 	want := Glossary{"l3": "Use `a | b`", "l4": "Bare row", "l5": "Linked", "no-stash": "Commit instead", "l6": "Plain"}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
@@ -103,7 +103,7 @@ func FuzzRecord(f *testing.F) {
 			}
 			return sums
 		}
-		ParseGlossary(content)
+		parseRows(content)
 		want := sum(content)
 		if want[Fold(id)]++; ID(id) == "" || isSummary("###", ID(id)) {
 			return

@@ -22,10 +22,6 @@ func ReadGlossary(project *workspace.Project) (Glossary, error) {
 	return glossaryOf(rows), err
 }
 
-// ParseGlossary reads table rows whose first cell is an id, and headings such
-// as "## L03 · gloss". The first wording of an id stands.
-func ParseGlossary(content string) Glossary { return glossaryOf(parseRows(content)) }
-
 // A Row is an entry of the lessons file, with its id as it is written there.
 type Row struct{ ID, Gloss string }
 
@@ -38,6 +34,7 @@ func ReadRows(project *workspace.Project) ([]Row, error) {
 	return parseRows(content), err
 }
 
+// glossaryOf keeps the first wording of each id.
 func glossaryOf(rows []Row) Glossary {
 	glossary := Glossary{}
 	for _, row := range slices.Backward(rows) {
@@ -46,6 +43,8 @@ func glossaryOf(rows []Row) Glossary {
 	return glossary
 }
 
+// parseRows reads table rows whose first cell is an id, and headings such as
+// "## L03 · gloss".
 func parseRows(content string) (rows []Row) {
 	mayBeHeader := false
 	for _, line := range proseLines(content) {

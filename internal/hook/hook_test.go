@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -161,6 +162,31 @@ func TestAMissingOrRelativeFolderIsTheCurrentOne(t *testing.T) {
 		})
 		if !strings.Contains(out, filepath.Base(s.Project().Store)) {
 			t.Errorf("%q: %s", cwd, out)
+		}
+	}
+}
+
+func TestACauseIsNamedOnce(t *testing.T) {
+	if got := explain("part", errors.Join(io.EOF, io.EOF)); strings.Count(got, "EOF") != 1 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestACauseIsToldOnceWhateverItComesWith(t *testing.T) {
+	s := enter(t)
+	full := func(file string) error { return &os.PathError{Op: "write", Path: file, Err: syscall.ENOSPC} }
+	for i, c := range []struct {
+		failure error
+		told    bool
+	}{
+		{errors.Join(io.EOF, full("hits")), true},
+		{io.EOF, false},
+		{full("journal"), false},
+		{errors.Join(io.EOF, io.ErrClosedPipe), true},
+	} {
+		payload := testkit.Payload{Event: Stop, Session: "one", Cwd: s.Dir}.String()
+		if out := serve(strings.NewReader(payload), func(*Request) (Outcome, error) { return Outcome{}, c.failure }); (out != "") != c.told {
+			t.Errorf("run %d: %q", i, out)
 		}
 	}
 }

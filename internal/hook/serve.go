@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"wireback/internal/journal"
@@ -106,26 +108,41 @@ func (r *Request) guarded(handle Handler) (outcome Outcome, err error) {
 	return handle(r)
 }
 
-// firstReport reports whether this session has yet to hear of the failure. If
-// that cannot be recorded anywhere, telling too often is the lesser evil.
-func (r *Request) firstReport(failure error) bool {
+// firstReport reports whether this session has yet to hear of one of the
+// failure's causes. If that cannot be recorded anywhere, telling too often is the
+// lesser evil.
+func (r *Request) firstReport(failure error) (isNew bool) {
 	if r.Session == "" || r.Project == nil {
 		return true
 	}
-	// Digits are dropped since the names of temporary files differ from run to run.
-	cause := strings.Map(func(c rune) rune {
+	const remembered = 10
+	causes := strings.Split(failure.Error(), "\n")
+	for _, cause := range causes[:min(len(causes), remembered)] {
+		first, err := r.Project.Mark("told-" + text.Key(r.Session, gist(cause)))
+		isNew = isNew || first || err != nil
+	}
+	return isNew
+}
+
+// gist is what stays the same when a cause comes up again: a disk that refuses
+// one file refuses them all, and temporary files differ in their digits.
+func gist(cause string) string {
+	for _, refusal := range []syscall.Errno{syscall.EACCES, syscall.EROFS, syscall.ENOSPC, syscall.ENOTDIR} {
+		if strings.HasSuffix(cause, refusal.Error()) {
+			return refusal.Error()
+		}
+	}
+	return strings.Map(func(c rune) rune {
 		if '0' <= c && c <= '9' {
 			return -1
 		}
 		return c
-	}, failure.Error())
-	first, err := r.Project.Mark("told-" + text.Key(r.Session, cause))
-	return first || err != nil
+	}, cause)
 }
 
 func explain(part string, failure error) string {
 	const shown, width = 3, 400
-	causes := strings.Split(failure.Error(), "\n")
+	causes := slices.Compact(strings.Split(failure.Error(), "\n"))
 	message := "Wireback (" + part + "):"
 	for _, cause := range causes[:min(len(causes), shown)] {
 		message += " " + strings.TrimSuffix(text.Line(cause, width), ".") + "."

@@ -2,24 +2,28 @@ package stopreview
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
+	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
 
 // takeBlock reports whether the turn may be blocked, which is at most twice.
 // The client's own cap does not bound a loop, since every tool call resets it.
 //
-// The client says whether a stop is the turn's first. A mark on disk says that
-// a later one was blocked too, and without a mark that block is not given.
+// The client says whether a stop is the turn's first. Each block leaves a mark,
+// and one that cannot be counted is not given.
 func (r *review) takeBlock() bool {
-	if !r.StopHookActive {
-		return true
+	which := "first"
+	if r.StopHookActive {
+		which = "second"
 	}
-	first, err := r.Project.Mark(r.blockMark())
+	fresh, err := safefile.Mark(r.blockMark(which))
 	if err != nil {
-		r.fail(fmt.Errorf("blocks cannot be counted, so a turn is blocked only once: %w", err))
+		r.fail(fmt.Errorf("blocks cannot be counted, so no stop is blocked: %w", err))
 	}
-	return first && err == nil
+	return err == nil && (fresh || !r.StopHookActive)
 }
 
 // earlierBlocks is how often this turn's stop has been blocked, at the least.
@@ -27,13 +31,15 @@ func (r *review) earlierBlocks() int {
 	switch {
 	case !r.StopHookActive:
 		return 0
-	case r.Project.Marked(r.blockMark()):
+	case safefile.Exists(r.blockMark("second")):
 		return 2
 	}
 	return 1
 }
 
-// newTurn clears the mark. If that fails, the turn is blocked only once.
-func (r *review) newTurn() { r.Project.Unmark(r.blockMark()) }
+// newTurn gives back the second block. If that fails, the turn is blocked only once.
+func (r *review) newTurn() { _ = os.Remove(r.blockMark("second")) }
 
-func (r *review) blockMark() string { return "blocked-" + text.Key(r.Session, r.AgentID) }
+func (r *review) blockMark(which string) string {
+	return filepath.Join(r.Project.Scratch(), "blocked-"+which+"-"+text.Key(r.Session, r.AgentID))
+}

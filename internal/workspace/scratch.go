@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"wireback/internal/safefile"
@@ -28,28 +27,10 @@ func (p *Project) Scratch() string { return p.Path("scratch") }
 // Mark notes a fact about a session, and reports whether it is new. If the home
 // cannot be written, the system's temporary folder stands in.
 func (p *Project) Mark(name string) (first bool, err error) {
-	for _, file := range p.markFiles(name) {
-		if first, err = safefile.Mark(file); err == nil {
-			break
-		}
+	if first, err = safefile.Mark(filepath.Join(p.Scratch(), name)); err == nil {
+		return first, nil
 	}
-	return first, err
-}
-
-// Marked reports whether Mark has noted the name.
-func (p *Project) Marked(name string) bool {
-	return slices.ContainsFunc(p.markFiles(name), safefile.Exists)
-}
-
-// Unmark forgets the name, where it can.
-func (p *Project) Unmark(name string) {
-	for _, file := range p.markFiles(name) {
-		_ = os.Remove(file) // Usually there is none.
-	}
-}
-
-func (p *Project) markFiles(name string) []string {
-	return []string{filepath.Join(p.Scratch(), name), filepath.Join(os.TempDir(), TempPrefix+text.Key(p.Store, name))}
+	return safefile.Mark(filepath.Join(os.TempDir(), TempPrefix+text.Key(p.Store, name)))
 }
 
 // Sweep removes old scratch files and caches, and the temporary files of killed
