@@ -82,8 +82,8 @@ func spoilt(w world, spoil func(*exec.Cmd), mend func(), cause string) {
 		testkit.Must(w.t, err)
 		replies += string(output)
 	}
-	if !strings.Contains(replies, `"decision":"block"`) || !strings.Contains(replies, "systemMessage") || !strings.Contains(replies, cause) {
-		w.t.Errorf("want a block and %q, got %s", cause, replies)
+	if !strings.Contains(replies, "(unverified-claim)") || !strings.Contains(replies, "systemMessage") || !strings.Contains(replies, cause) {
+		w.t.Errorf("want the finding and %q, got %s", cause, replies)
 	}
 	w.expect(1)
 
