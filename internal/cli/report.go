@@ -86,15 +86,14 @@ func reportHistory(project *workspace.Project, paths []string, dryRun bool, now 
 		return past, nil
 	}
 	sessions, err := history.In(time.Time{}, paths...)
-	if err == nil && len(history.ByProject(project.Env, sessions)) == 0 {
+	past := report.Load(project, nil, now)
+	past.Activity = nil
+	if past.AddTurnsFrom(sessions); err == nil && len(past.Activity) == 0 {
 		err = fmt.Errorf("no Claude Code transcript in %s", strings.Join(paths, ", "))
 	}
 	if err != nil {
 		return report.History{}, fmt.Errorf("%w; to name the page's file, use --out", err)
 	}
-	past := report.Load(project, nil, now)
-	past.Activity = nil
-	past.AddTurnsFrom(sessions)
 	return past, nil
 }
 

@@ -153,6 +153,20 @@ func TestRecordsWithoutIDsTakeTheHooksSession(t *testing.T) {
 	f.wantObservations(3)
 }
 
+func TestATranscriptOfSeveralPartsIsReadOnce(t *testing.T) {
+	f := newFixture(t)
+	filler := `{"type":"system","note":"` + strings.Repeat("x", 1<<20) + "\"}\n"
+	path := f.Write("long.jsonl", f.session("a").Prompt("no, use pnpm").String()+
+		strings.Repeat(filler, partBytes>>20+1)+f.session("b").Prompt("no, use pnpm").String())
+	if r := f.read(path, f.Save(f.session("c"))); r.Transcripts != 2 || r.Prompts != 5 || len(r.Outcomes) != 2 {
+		t.Errorf("got %d transcripts, %d prompts and %q", r.Transcripts, r.Prompts, summary(r))
+	}
+	if r := f.read(path); r.Transcripts != 0 {
+		t.Errorf("the cursor stopped short: %+v", r)
+	}
+	f.wantObservations(3)
+}
+
 func TestAHeadlessPromptCanCorrectButNeverRepeats(t *testing.T) {
 	f := newFixture(t)
 	headless := func(id, prompt string) string {

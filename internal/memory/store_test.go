@@ -40,6 +40,35 @@ func observations(t *testing.T, path string) int {
 	return l.Observations
 }
 
+func TestAStoreThatStaysOpenSeesWhatOthersLog(t *testing.T) {
+	s, path := newStore(t, sample)
+	other := *s
+	other.logs = map[string]*logReader{}
+	for _, step := range []struct {
+		store   *Store
+		session string
+		want    error
+	}{{s, "a", nil}, {&other, "b", nil}, {s, "b", ErrCounted}, {&other, "a", ErrCounted}, {s, "c", nil}} {
+		if _, err := step.store.Reinforce(path, Observation{Session: step.session}); !errors.Is(err, step.want) {
+			t.Errorf("session %s: got %v, want %v", step.session, err, step.want)
+		}
+	}
+	if got := observations(t, path); got != 4 {
+		t.Errorf("got %d observations", got)
+	}
+}
+
+func TestTheLastRecordIsFoundHoweverLong(t *testing.T) {
+	long := `{"id":"` + strings.Repeat("x", 50_000) + `"}`
+	for log, want := range map[string]string{"": "", "{\"id": "", long + "\n": long, "{}\n" + long + "\n{\"id": long, long + "\n{}\n": "{}"} {
+		s, _ := newStore(t, sample)
+		testkit.Must(t, safefile.Write(s.Log, []byte(log)))
+		if got, err := s.lastLine(); err != nil || string(got) != want {
+			t.Errorf("of %.20q got %.20q, %v", log, got, err)
+		}
+	}
+}
+
 func TestGraduatesOnTheThirdRecurrence(t *testing.T) {
 	for _, dryRun := range []bool{false, true} {
 		s, path := newStore(t, sample)
