@@ -103,7 +103,7 @@ func addedBy(ctx context.Context, script shell.Script, index int) ([]Hunk, error
 	_, rest := commit.Subcommand()
 	args := parseCommit(rest.Args)
 	known, guessed := expand(dir, args.paths)
-	paths := append(known, guessed...)
+	paths := slices.Concat(known, guessed)
 	if args.all || len(paths) > 0 {
 		r.try(dir, []string{"add", "--update"}, paths)
 	}
