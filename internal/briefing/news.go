@@ -99,6 +99,13 @@ func (n *news) graduations(lessons *memory.Store, graduated []memory.Lesson) {
 
 // relapses names the standing rules that being told has not been enough for.
 func (n *news) relapses(graduated []memory.Lesson) {
+	if len(graduated) == 0 {
+		return
+	}
+	// Most have no hit, and a digest says so for a few stats.
+	hit, _ := safefile.Cached(n.project.Cache("recent-ids"), episodic.Day(n.now), n.recentIDs) // The trend has reported any error.
+	ids := strings.Fields(hit)
+	graduated = slices.DeleteFunc(slices.Clone(graduated), func(l memory.Lesson) bool { return !slices.Contains(ids, memory.FoldID(l.ID)) })
 	standings, err := enforce.Standings(n.project, graduated, n.now)
 	n.note(err)
 	fresh := 0
@@ -110,6 +117,18 @@ func (n *news) relapses(graduated []memory.Lesson) {
 			n.say("%s is a standing rule and still had %s. To make it a check: `%s`", episodic.ID(s.ID), text.Count(s.Relapses, "hit"), s.Command())
 		}
 	}
+}
+
+func (n *news) recentIDs(sources *safefile.Sources) (string, error) {
+	hits := episodic.Hits(n.project)
+	hits.Sources = sources
+	tallies, err := hits.Read(n.now.AddDate(0, 0, 1-radar.Days), n.now)
+	var ids []string
+	for _, tally := range tallies {
+		ids = append(ids, memory.FoldID(tally.ID))
+	}
+	slices.Sort(ids)
+	return strings.Join(slices.Compact(ids), " "), err
 }
 
 func (n *news) reviews() {
