@@ -127,3 +127,15 @@ func TestAFileOfMistakesLeadsWithThoseThatHaveALine(t *testing.T) {
 		t.Errorf("%d problems, first %+v", len(problems), problems[0])
 	}
 }
+
+func TestWhatPastingBringsIsNamed(t *testing.T) {
+	for source, cause := range map[string]string{
+		"```toml\n[[check]]\n```":  "code fence",
+		"[[check]]\nid\u00a0= 'a'": "no-break space",
+		"[[check]]\nid = “a”":      "straight quotes",
+	} {
+		if err := Parse(Source{Text: source}).Err(); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: %v", source, err)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func decode(source Source, settings *Settings) file {
 	var top table
 	var err error
 	if f.meta, err = toml.Decode(source.Text, &top); err != nil {
-		f.problems = append(f.problems, syntaxProblem(whole, err))
+		f.problems = append(f.problems, syntaxProblem(whole, source.Text, err))
 		return f
 	}
 	for _, key := range slices.Sorted(maps.Keys(top)) {
@@ -60,13 +60,24 @@ func decode(source Source, settings *Settings) file {
 	return f
 }
 
-func syntaxProblem(origin Origin, err error) Problem {
+func syntaxProblem(origin Origin, source string, err error) Problem {
 	message := err.Error()
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		origin.Line, message = syntax.Position.Line, syntax.Message
 	}
-	if strings.Contains(message, "escape") {
+	var line string
+	if lines := strings.Split(source, "\n"); origin.Line > 0 && origin.Line <= len(lines) {
+		line = lines[origin.Line-1]
+	}
+	switch {
+	case strings.Contains(message, "escape"):
 		message += "; put regexps and Windows paths in 'single quotes'"
+	case strings.HasPrefix(line, "```"):
+		message = "this is a Markdown code fence; remove it"
+	case strings.Contains(line, "\u00a0"):
+		message += "; this line has a no-break space, so type its spaces again"
+	case strings.ContainsAny(line, "“”‘’"):
+		message += "; use straight quotes"
 	}
 	return Problem{Origin: origin, Message: text.Line(message, 200) + " (nothing in this file applies until that is fixed)"}
 }
