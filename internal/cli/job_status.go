@@ -125,7 +125,9 @@ func (a *app) printJobs(overview job.Overview, now time.Time, withProjects bool)
 	for _, r := range overview.Jobs {
 		last := "-"
 		if r.LastRun != nil {
-			last = when(r.LastRun.Started) + " " + string(r.LastRun.Status)
+			if last = when(r.LastRun.Started); r.LastRun.Status != r.Status {
+				last += " (" + string(r.LastRun.Status) + ")"
+			}
 		}
 		name := r.Name
 		if withProjects {

@@ -11,6 +11,7 @@ import (
 
 	"wireback/internal/config"
 	"wireback/internal/enforce"
+	"wireback/internal/jsonfile"
 	"wireback/internal/memory"
 	"wireback/internal/safefile"
 	"wireback/internal/workspace"
@@ -39,11 +40,15 @@ type proposals []Proposal
 
 func proposalFile(project *workspace.Project) string { return project.Path(Part, "proposals.json") }
 
-func loadProposals(project *workspace.Project) (all proposals, err error) {
-	if err := readJSON(proposalFile(project), &all); err != nil {
+func loadProposals(project *workspace.Project) (proposals, error) {
+	all, err := jsonfile.Read[proposals](proposalFile(project))
+	if err != nil {
 		return nil, fmt.Errorf("%w; delete it, and dream will propose afresh", err)
 	}
-	return all, nil
+	if all == nil {
+		return nil, nil
+	}
+	return *all, nil
 }
 
 func (all proposals) has(kind Kind, subject, file string) bool {
@@ -91,7 +96,7 @@ func (r *run) offer(f *finding) error {
 		f.decide(Known, "its duplicate is proposed for retirement, and one must stay")
 	default:
 		f.decide(Proposed, "%s", p.Why)
-		return writeJSON(proposalFile(r.project), append(all, p))
+		return jsonfile.Write(proposalFile(r.project), append(all, p))
 	}
 	return nil
 }

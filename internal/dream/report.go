@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"wireback/internal/jsonfile"
 	"wireback/internal/model"
 	"wireback/internal/workspace"
 )
@@ -107,12 +108,13 @@ const (
 func reportFile(project *workspace.Project) string { return project.Path(Part, "last.json") }
 
 // Last returns the report of the latest run, or nil if there has been none.
-func Last(project *workspace.Project) (report *Report, err error) {
-	err = readJSON(reportFile(project), &report)
-	return report, err
+func Last(project *workspace.Project) (*Report, error) {
+	return jsonfile.Read[Report](reportFile(project))
 }
 
-func (r *Report) save(project *workspace.Project) error { return writeJSON(reportFile(project), r) }
+func (r *Report) save(project *workspace.Project) error {
+	return jsonfile.Write(reportFile(project), r)
+}
 
 func (r *Report) failed(err error) *Report {
 	r.Status, r.Error = Failed, err.Error()

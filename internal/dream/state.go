@@ -1,14 +1,13 @@
 package dream
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
-	"wireback/internal/safefile"
+	"wireback/internal/jsonfile"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
@@ -62,10 +61,11 @@ type cue struct {
 func stateFile(project *workspace.Project) string { return project.Path(Part, "batch.json") }
 
 func (r *run) loadState() error {
-	r.state = state{Since: r.Now.Add(-firstLook)}
-	if err := readJSON(stateFile(r.project), &r.state); err != nil {
+	saved, err := jsonfile.Read[state](stateFile(r.project))
+	if err != nil {
 		return fmt.Errorf("%w; delete it to start afresh, which counts nothing twice", err)
 	}
+	r.state = *cmp.Or(saved, &state{Since: r.Now.Add(-firstLook)})
 	if r.state.Seen == nil {
 		r.state.Seen = map[string]string{}
 	}
@@ -85,29 +85,7 @@ func (r *run) saveState() error {
 	if r.DryRun {
 		return nil
 	}
-	return writeJSON(stateFile(r.project), r.state)
+	return jsonfile.Write(stateFile(r.project), r.state)
 }
 
 func (r *run) markSeen(key string) { r.state.Seen[key] = r.Now.Format(time.DateOnly) }
-
-// readJSON leaves the value as it is if there is no file.
-func readJSON(file string, into any) error {
-	content, err := os.ReadFile(file)
-	if safefile.Missing(err) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	if err := json.Unmarshal([]byte(safefile.Decode(content)), into); err != nil {
-		return fmt.Errorf("%s is damaged: %w", file, err)
-	}
-	return nil
-}
-
-func writeJSON(file string, value any) error {
-	content, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return safefile.Write(file, append(content, '\n'))
-}

@@ -1,13 +1,13 @@
 package installed
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"wireback/internal/jsonfile"
 	"wireback/internal/safefile"
 	"wireback/internal/workspace"
 )
@@ -60,9 +60,5 @@ func Records(env workspace.Env) ([]Record, error) {
 
 // Save replaces all records.
 func Save(env workspace.Env, records []Record) error {
-	content, err := json.MarshalIndent(append([]Record{}, records...), "", "  ")
-	if err != nil {
-		return err
-	}
-	return safefile.Write(recordFile(env), append(content, '\n'))
+	return jsonfile.Write(recordFile(env), append([]Record{}, records...))
 }

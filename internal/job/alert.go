@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"wireback/internal/jsonfile"
 	"wireback/internal/process"
 	"wireback/internal/text"
 )
@@ -40,7 +41,7 @@ type told struct {
 // so the last good values are kept.
 func (m *Manager) currentAlerts() (alerts, error) {
 	file := m.store(watchdogID).path(alertsFile)
-	kept, err := readJSON[alerts](file)
+	kept, err := jsonfile.Read[alerts](file)
 	user := m.userScope()
 	switch {
 	case len(user.problems) > 0 && kept != nil:
@@ -48,7 +49,7 @@ func (m *Manager) currentAlerts() (alerts, error) {
 	case len(user.problems) > 0 && user.watchdog.Notify == nil && user.watchdog.Ping == "":
 		return alerts{}, errors.Join(append(user.problems, err)...)
 	case kept != nil && (kept.Ping != user.watchdog.Ping || !slices.Equal(kept.Notify, user.watchdog.Notify)):
-		return user.watchdog.alerts, writeJSON(file, user.watchdog.alerts)
+		return user.watchdog.alerts, jsonfile.Write(file, user.watchdog.alerts)
 	}
 	return user.watchdog.alerts, nil
 }
@@ -91,14 +92,14 @@ func (m *Manager) notifyOfNews(ctx context.Context, command []string, overview O
 	if len(now.Troubles) == 0 {
 		return removeFile(file)
 	}
-	before, _ := readJSON[told](file) // if it cannot be read, tell again
+	before, _ := jsonfile.Read[told](file) // if it cannot be read, tell again
 	if before != nil && now.At.Sub(before.At).Abs() < remindAfter &&
 		!slices.ContainsFunc(now.Troubles, func(trouble string) bool { return !slices.Contains(before.Troubles, trouble) }) {
 		now.At = before.At
 	} else if err := m.notify(ctx, command, overview.message()); err != nil {
 		return err
 	}
-	return writeJSON(file, now)
+	return jsonfile.Write(file, now)
 }
 
 // notify hands the message over as data, never as part of a command line.

@@ -69,6 +69,18 @@ func TestATimerIsStoppedOnlyByWhatMayConcernItsJob(t *testing.T) {
 	}
 }
 
+func TestAKilledRunLeavesNoLitter(t *testing.T) {
+	h := newHarness(t)
+	h.define("echo 1 >out", outFile)
+	s := h.store("nightly")
+	h.must(s.begin(s.newReceipt("nightly", true, h.now)))
+	litter := s.path("runs", strings.Replace(safefile.TempPattern, "*", "1", 1))
+	h.must(safefile.Write(litter, nil))
+	if h.run(true); safefile.Exists(litter) {
+		t.Errorf("%s is still there", litter)
+	}
+}
+
 func TestAMistakeInACheckDoesNotStopJobs(t *testing.T) {
 	h := newHarness(t)
 	h.write("config.toml", "\ufeff"+strings.ReplaceAll(jobText("echo 1 >out", "timeout = '1H 30m'\n"+outFile+"[[check]]\nnonsense = 1"), "\n", "\r\n"))

@@ -10,6 +10,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"wireback/internal/journal"
+	"wireback/internal/jsonfile"
+	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
 
@@ -101,13 +103,14 @@ func (s store) begin(r Receipt) error {
 	if err := s.settle(); err != nil {
 		return err
 	}
-	return writeJSON(s.path(runningFile), r)
+	return jsonfile.Write(s.path(runningFile), r)
 }
 
 // settle files the receipt of a run that was abandoned. It needs the run lock.
 func (s store) settle() error {
 	// A start record that cannot be read must not keep the job from running.
 	if killed, _ := s.abandoned(); killed != nil {
+		safefile.RemoveLeftovers(killed.File)
 		return s.finish(*killed)
 	}
 	return nil
@@ -160,7 +163,7 @@ func (m *Manager) History(of Report, limit int) ([]Receipt, error) {
 	runs := m.store(of.id).runs()
 	history := []Receipt{}
 	for _, file := range runs[:min(limit, len(runs))] {
-		r, err := readJSON[Receipt](file)
+		r, err := jsonfile.Read[Receipt](file)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"wireback/internal/job/scheduler"
+	"wireback/internal/jsonfile"
 	"wireback/internal/safefile"
 	"wireback/internal/workspace"
 )
@@ -171,12 +172,12 @@ func (m *Manager) install(t timer, dog watchdog) error {
 		return err
 	}
 	if t.id == watchdogID {
-		if err := writeJSON(m.store(t.id).path(alertsFile), dog.alerts); err != nil {
+		if err := jsonfile.Write(m.store(t.id).path(alertsFile), dog.alerts); err != nil {
 			return err
 		}
 	}
 	// The record comes first, so that no timer exists without being watched.
-	if err := writeJSON(m.store(t.id).path(timerFile), t); err != nil {
+	if err := jsonfile.Write(m.store(t.id).path(timerFile), t); err != nil {
 		return err
 	}
 	if err := s.Install(m.spec(t)); err != nil {

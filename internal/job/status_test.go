@@ -66,7 +66,7 @@ func TestStale(t *testing.T) {
 		"shrunk":    func(h *harness) { h.write("out", "") },
 		"now older": func(h *harness) { h.must(os.Chtimes(h.path("out"), time.Time{}, time.Now().Add(-day))) },
 		"future":    func(h *harness) { h.at(1, 0, 0) },
-		"be read":   func(h *harness) { h.write("jobs/nightly/"+lastFile, `{"status": "o`) },
+		"is damaged":   func(h *harness) { h.write("jobs/nightly/"+lastFile, `{"status": "o`) },
 	} {
 		h := healthyHarness(t, outFile)
 		spoil(h)

@@ -2,9 +2,7 @@ package job
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"wireback/internal/jsonfile"
 	"wireback/internal/safefile"
 )
 
@@ -56,30 +55,6 @@ func (s store) path(name ...string) string {
 	return filepath.Join(string(s), filepath.Join(name...))
 }
 
-// readJSON returns nil for a file that is not there.
-func readJSON[T any](path string) (*T, error) {
-	data, err := safefile.Read(path)
-	if safefile.Missing(err) {
-		return nil, nil
-	}
-	value := new(T)
-	if err == nil {
-		err = json.Unmarshal(data, value)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w", path, err)
-	}
-	return value, nil
-}
-
-func writeJSON[T any](path string, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return safefile.Write(path, append(data, '\n'))
-}
-
 func removeFile(path string) error {
 	if err := os.Remove(path); !safefile.Missing(err) {
 		return err
@@ -117,11 +92,11 @@ func (s store) lock(ctx context.Context, name string, patience time.Duration) (*
 // read either as a finished run or as a killed one.
 func (s store) finish(r Receipt) error {
 	if r.Scheduled && r.Status != Skipped {
-		if err := writeJSON(s.path(lastFile), r); err != nil {
+		if err := jsonfile.Write(s.path(lastFile), r); err != nil {
 			return err
 		}
 	}
-	if err := writeJSON(r.File, r); err != nil {
+	if err := jsonfile.Write(r.File, r); err != nil {
 		return err
 	}
 	return s.prune()
@@ -133,7 +108,7 @@ func (s store) prune() error {
 	if len(runs) <= keptRuns {
 		return nil
 	}
-	last, _ := readJSON[Receipt](s.path(lastFile)) // one that cannot be read points nowhere
+	last, _ := jsonfile.Read[Receipt](s.path(lastFile)) // one that cannot be read points nowhere
 	for _, file := range runs[keptRuns:] {
 		if last != nil && last.File == file {
 			continue
@@ -160,7 +135,7 @@ func (s store) runs() []string {
 // abandoned returns the receipt for a run that started and never finished. The
 // caller must hold the run lock, which proves that no runner is alive.
 func (s store) abandoned() (*Receipt, error) {
-	r, err := readJSON[Receipt](s.path(runningFile))
+	r, err := jsonfile.Read[Receipt](s.path(runningFile))
 	if r == nil || safefile.Exists(r.File) {
 		return nil, err
 	}
@@ -179,12 +154,12 @@ func (s store) receipts() (last, running *Receipt, err error) {
 		if idle, lockErr := probe.TryRLock(); idle || lockErr != nil {
 			killed, err = s.abandoned()
 		} else {
-			running, err = readJSON[Receipt](s.path(runningFile))
+			running, err = jsonfile.Read[Receipt](s.path(runningFile))
 		}
 	}
 	if err != nil || killed != nil && killed.Scheduled {
 		return killed, nil, err
 	}
-	last, err = readJSON[Receipt](s.path(lastFile))
+	last, err = jsonfile.Read[Receipt](s.path(lastFile))
 	return last, running, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"wireback/internal/job/cron"
 	"wireback/internal/job/scheduler"
+	"wireback/internal/jsonfile"
 	"wireback/internal/safefile"
 	"wireback/internal/text"
 )
@@ -75,7 +76,7 @@ func (m *Manager) store(id string) store { return store(filepath.Join(m.env.Home
 // timer returns the record under an id, or nil. One that cannot be read is
 // returned as such, so that it is reported and can be replaced.
 func (m *Manager) timer(id string) *timer {
-	t, err := readJSON[timer](m.store(id).path(timerFile))
+	t, err := jsonfile.Read[timer](m.store(id).path(timerFile))
 	if t != nil && t.Schedule.IsZero() {
 		err = errors.New(m.store(id).path(timerFile) + " has no schedule")
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"wireback/internal/job/cron"
+	"wireback/internal/jsonfile"
 	"wireback/internal/text"
 )
 
@@ -93,7 +94,7 @@ func (m *Manager) Watch(ctx context.Context, scheduled bool) (Overview, error) {
 	if t := m.timer(watchdogID); t != nil {
 		r.NextDue = t.Schedule.Next(r.Ended)
 	}
-	err = errors.Join(err, m.env.PrepareHome(), writeJSON(r.File, r))
+	err = errors.Join(err, m.env.PrepareHome(), jsonfile.Write(r.File, r))
 	if overview.Watchdog.Needed {
 		overview.Watchdog = m.watchdogState(nil)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"wireback/internal/jsonfile"
 	"wireback/internal/safefile"
 	"wireback/internal/workspace"
 )
@@ -152,10 +153,6 @@ func (l login) store(env workspace.Env, dryRun bool) (Stored, error) {
 	if err != nil || dryRun {
 		return l.describe(file), err
 	}
-	content, err := json.MarshalIndent(l, "", "  ")
-	if err != nil {
-		return Stored{}, err
-	}
 	if err := env.PrepareHome(); err != nil {
 		return Stored{}, err
 	}
@@ -169,7 +166,7 @@ func (l login) store(env workspace.Env, dryRun bool) (Stored, error) {
 	if err := os.Chmod(file, safefile.FileMode); err != nil && !safefile.Missing(err) {
 		return Stored{}, err
 	}
-	if err := safefile.Write(file, append(content, '\n')); err != nil {
+	if err := jsonfile.Write(file, l); err != nil {
 		return Stored{}, err
 	}
 	return l.describe(file), removeExcept(env, file)
