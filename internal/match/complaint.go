@@ -3,36 +3,44 @@ package match
 import (
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
-// isComplaint looks for the marks of a person talking to the agent about
-// something that just happened.
+// isComplaint tells a person talking about something that just happened from
+// the statement of a rule.
 func isComplaint(all []token) bool {
 	for i, t := range all {
-		next, then := wordAt(all, i+1), wordAt(all, i+2)
+		next := wordAt(all, i+1)
 		opens := i == 0 || all[i-1].isMark()
 		closes := next == "" || all[i+1].isMark()
 		switch {
 		case t.bound:
-		case t.word == "why" && (opens || oneOf(next, "did didn't do don't is isn't are aren't was were would does have haven't")),
-			t.word == "yesterday",
-			t.word == "your" && oneOf(wordAt(all, i-1), "in since after"),
-			opens && oneOf(t.word, "this these those") && (oneOf(next, "is are") || oneOf(then, "is are")),
-			i == 0 && t.word == "now" && oneOf(next, "there's it it's the i"),
-			oneOf(t.word, "did didn't") && next == "you",
-			t.word == "i" && oneOf(next, "told said asked gave already didn't shouldn't keep"),
-			t.word == "again" && closes && !oneOf(all[0].word, "can could let's please try never don't do"),
-			t.word == "how" && oneOf(next, "many often"),
-			t.word == "of" && next == "course",
-			t.word == "last" && next == "time",
-			t.word == "you" && isReport(all[i+1:]) && !circumstantial(all[:i]),
-			t.word == exclaimed,
+		case t.word == exclaimed,
+			wordlist.Has("yesterday|you've|where's", t.word),
+			opens && wordlist.Has("why|you're|your|that's|there's|it's|this|these|those", t.word),
+			closes && wordlist.Has("again|now", t.word) && !wordlist.Has("can|could|let's|please|try|never|don't|do|you", all[0].word),
+			t.word == "why" && wordlist.Has("did|didn't|do|don't|is|isn't|are|aren't|was|were|would|does|have|haven't", next),
+			t.word == "you" && (isReport(all[i+1:]) && !circumstantial(all[:i]) || wordlist.Has("did|didn't", wordAt(all, i-1))),
+			t.word == "i" && wordlist.Has("told|said|asked|gave|already|didn't|shouldn't|keep", next),
+			wordlist.Has("how many|how often|of course|last time|because you|in your|since your|after your|is still|are still", t.word+" "+next),
+			wordlist.Has("this|these|those", t.word) && wordlist.Has("is|are", wordAt(all, i+2)),
+			opens && wordlist.Has("it|i|we", t.word) && strings.HasSuffix(next, "ed") && next != "need",
+			strings.HasSuffix(t.word, "ed") && next == "my" && t.word != "need",
 			opens && t.word == "stop" && strings.HasSuffix(next, "ing"),
-			opens && oneOf(t.word, "you're you've there's where's"),
-			opens && oneOf(t.word, "that's this") && (oneOf(next, "not wrong isn't") || oneOf(then, "not wrong")),
-			t.class() == auxiliary && next == "still",
-			i == 0 && t.word == "your",
-			i == 0 && oneOf(t.word, "no nope wrong ugh") && next == comma:
+			i == 0 && wordlist.Has("no|nope|wrong|ugh", t.word) && next == comma:
+			return true
+		}
+	}
+	return false
+}
+
+// isWaiver looks for the words that lift an obligation. Lessons mostly impose one.
+func isWaiver(all []token) bool {
+	for i, t := range all {
+		last := wordAt(all, i-1)
+		if wordlist.Has("enough|sufficient|fine|allowed|welcome|freely|anyway|optional|regardless|despite", t.word) && words().class[last] != negator ||
+			wordlist.Has("no need|need not|needs no|need no|even if|even when|even without|not bother|don't bother|feel free", last+" "+t.word) {
 			return true
 		}
 	}
@@ -46,24 +54,27 @@ func circumstantial(before []token) bool {
 		return false
 	}
 	last := before[len(before)-1]
-	return !last.isMark() && !oneOf(last.word, "and but because so now again")
+	return !last.isMark() && !wordlist.Has("and|but|because|since|so|now|again", last.word)
 }
 
 // isReport tells "you stashed" and "you keep stashing" from "you should stash".
 func isReport(rest []token) bool {
 	verb := wordAt(rest, 0)
-	if oneOf(verb, "just still already also again always never have") {
+	if wordlist.Has("just|still|already|also|again|always|never|only", verb) {
+		return true
+	}
+	if verb == "have" || strings.HasSuffix(wordAt(rest, 1), "ed") && rest[0].class() == content {
 		verb = wordAt(rest, 1)
 	}
 	return verb != "need" && strings.HasSuffix(verb, "ed") ||
-		oneOf(verb, "did didn't didnt haven't keep kept forgot ran made wrote said left broke put took went are were got told sent set built rebuilt")
+		wordlist.Has("did|didn't|didnt|haven't|keep|kept|forgot|ran|made|wrote|said|left|broke|put|took|went|are|were|got|told|sent|set|built|rebuilt|overwrote|rewrote|gave|chose|threw|lost|hid|cut|split|undid|began", verb)
 }
 
 // describes tells a clause of a complaint that says how things are from one
 // that says what to do.
 func describes(clause []token) bool {
-	return oneOf(wordAt(clause, 0), "the a an my your our this that these those that's there there's it it's its i so where's half two three four five six ten") ||
+	return wordlist.Has("the|a|an|my|your|our|this|that|these|those|that's|there|there's|it|it's|its|i|so|where's|half|two|three|four|five|six|ten", wordAt(clause, 0)) ||
 		slices.ContainsFunc(clause, func(t token) bool {
-			return t.class() == auxiliary || oneOf(t.word, "again because isn't aren't doesn't")
+			return t.class() == auxiliary || wordlist.Has("again|because|isn't|aren't|doesn't", t.word)
 		})
 }

@@ -9,98 +9,60 @@ import (
 const (
 	candidates = 3   // how many of the best-ranked documents are read closely
 	farBehind  = 0.5 // unless they score less than this share of the best
-	bodyShare  = 0.6 // what a word earns for being only in the body
-	asideShare = 0.5 // what a word in a reason counts for
+	rankPoints = 4   // what one that scored nothing would lose
+)
+
+// The lines that decide a verdict. docs/accuracy.md says how they were set.
+const (
+	alike = 8.3 // points of likeness for the same rule
+	near  = 5.0 // for one worth showing to a person
+	tie   = 0.3 // a difference that means nothing
+
+	doubtful = 0.5 // doubt that keeps a match from counting
+	opposed  = 0.7 // doubt that makes it the opposite rule
 )
 
 // rule is a document read closely.
 type rule struct {
-	head [][]term // the sentences of its summary and title
-	body [][]term // those of its body's opening that give an instruction
+	head   [][]term // the sentences of its summary and title
+	body   []term   // the opening of its body
+	waives bool
 }
-
-// likeness is how far a query and a document are about the same thing.
-type likeness struct {
-	doc int
-	// ofQuery is the share of the query that the document has; ofRule is the
-	// largest share of one of the document's statements that the query has.
-	ofQuery, ofRule float64
-	// words is how many the query shares with the head; shared is their weight.
-	words  int
-	shared float64
-	// pointed is set when both sides ask for, or both rule out, one of them.
-	pointed bool
-	// central is set when one of them is more than the rule's circumstances.
-	central bool
-	// score orders the candidates; rival is the next one's as a share of it.
-	score, rival float64
-}
-
-// same asks more of a rule than of a complaint. A rule with words of its own
-// is another rule on the same subject; a complaint's are only the occasion,
-// so it is enough that it points at one document clearly. The thresholds are
-// empirical; docs/accuracy.md says on what.
-func (l likeness) same(complaint bool) bool {
-	if substantial := l.words >= 3 && l.shared >= 0.95 || l.words == 2 && l.shared >= 1.5; !substantial {
-		// "No, use pnpm" has one word to go on, and so has "commit this".
-		return l.pointed && (l.ofQuery >= 0.75 && l.ofRule >= 0.45 && l.shared >= 0.7 || l.ofQuery >= 0.99 && l.ofRule >= 0.8)
-	}
-	if complaint && (l.rival <= 0.8 || l.ofRule >= 0.8) && l.ofQuery >= 0.38 && l.ofRule >= 0.2 && l.ofQuery+l.ofRule >= 0.72 {
-		return true
-	}
-	if !l.central || complaint && l.ofRule < 0.6 {
-		return false
-	}
-	if unrivalled := l.rival <= 0.1 && l.shared >= 2.5; unrivalled && l.ofQuery >= 0.68 && l.ofRule >= 0.3 {
-		return true
-	}
-	return l.ofQuery >= 0.66 && l.ofRule >= 0.4 && l.ofQuery+l.ofRule >= 1.25
-}
-
-func (l likeness) close() bool { return l.ofQuery >= 0.3 && l.ofRule >= 0.2 && l.strength() >= 1.1 }
-
-func (l likeness) strength() float64 { return 2*l.ofQuery + l.ofRule }
 
 func (ix *Index) decide(query *reading, ranked []scored) Result {
 	var closest []likeness
 	for _, r := range ranked[:min(len(ranked), candidates)] {
-		if r.score < ranked[0].score*farBehind {
-			break
+		if r.score >= ranked[0].score*farBehind {
+			l := ix.compare(query, r.doc)
+			l.points -= rankPoints * (1 - r.score/ranked[0].score)
+			closest = append(closest, l)
 		}
-		l := ix.compare(query, r.doc)
-		l.score = r.score * l.strength()
-		closest = append(closest, l)
 	}
-	slices.SortStableFunc(closest, func(a, b likeness) int { return cmp.Compare(b.score, a.score) })
-	if len(closest) > 1 {
-		closest[0].rival = closest[1].score / closest[0].score
-	}
-	if len(closest) == 0 || !closest[0].close() {
+	slices.SortStableFunc(closest, func(a, b likeness) int { return cmp.Compare(b.points, a.points) })
+	if len(closest) == 0 || closest[0].points < near && !closest[0].terse {
 		return Result{Verdict: Unrelated, Best: -1, Reason: "nothing is close"}
 	}
-	result := ix.judge(query, closest[0])
-	// A rule and its opposite rank alike, so when both are known the one that
-	// agrees may well come second.
-	for _, l := range closest[1:] {
-		if result.Verdict != Same && l.ofQuery >= closest[0].ofQuery && l.ofRule >= closest[0].ofRule && l.shared >= closest[0].shared && l.same(false) {
-			if other := ix.judge(query, l); other.Verdict == Same {
-				return other
-			}
+	// A rule and its opposite are equally alike, so when both are known the
+	// one that agrees may well come second.
+	for _, l := range closest {
+		if l.points < closest[0].points-tie {
+			break
+		}
+		if result := ix.judge(query, l); result.Verdict == Same {
+			return result
 		}
 	}
-	return result
+	return ix.judge(query, closest[0])
 }
 
 func (ix *Index) judge(query *reading, l likeness) Result {
-	r := ix.rule(l.doc)
-	if why := ix.contradiction(query, r); why != "" {
-		return Result{Verdict: Opposite, Best: l.doc, Reason: why}
-	}
-	if !l.same(query.complaint) || query.inquiry {
+	switch d := ix.doubt(query, ix.rule(l.doc)); {
+	case d.strength >= opposed:
+		return Result{Verdict: Opposite, Best: l.doc, Reason: d.why}
+	case l.points < alike && !l.terse || query.inquiry:
 		return Result{Verdict: Unsure, Best: l.doc, Reason: "it is on the same subject"}
-	}
-	if why := ix.difference(query, r); why != "" {
-		return Result{Verdict: Unsure, Best: l.doc, Reason: why}
+	case d.strength >= doubtful:
+		return Result{Verdict: Unsure, Best: l.doc, Reason: d.why}
 	}
 	return Result{Verdict: Same, Best: l.doc, Reason: "it says the same"}
 }
@@ -110,7 +72,8 @@ func (ix *Index) rule(doc int) *rule {
 		return r
 	}
 	d := ix.docs[doc]
-	r := &rule{head: ix.readRule(d.Summary).sentences}
+	summary := ix.readRule(d.Summary)
+	r := &rule{head: summary.sentences, body: ix.readRule(d.Body).terms(), waives: summary.waives}
 	title := d.Title
 	if !strings.Contains(title, " ") {
 		title = strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimPrefix(title, "feedback"))
@@ -124,59 +87,17 @@ func (ix *Index) rule(doc int) *rule {
 		}
 		r.head = append(r.head, sentence)
 	}
-	for _, sentence := range ix.readRule(d.Body).sentences {
-		if slices.ContainsFunc(sentence, func(t term) bool { return t.ordered }) {
-			r.body = append(r.body, sentence)
-		}
-	}
 	ix.rules[doc] = r
 	return r
 }
 
-func has(terms []term, t term) bool {
-	return slices.ContainsFunc(terms, func(u term) bool { return u.concept == t.concept })
+// has reports whether terms hold the same concept as t, with every quality given.
+func has(terms []term, t term, qualities ...func(term) bool) bool {
+	return slices.ContainsFunc(terms, func(u term) bool {
+		return u.concept == t.concept && !slices.ContainsFunc(qualities, func(is func(term) bool) bool { return !is(u) })
+	})
 }
 
-func (ix *Index) compare(query *reading, doc int) likeness {
-	l, r := likeness{doc: doc}, ix.rule(doc)
-	asked, stated := query.distinct(), slices.Concat(r.head...)
-	var total, found float64
-	for _, t := range asked {
-		w := ix.weight(t)
-		if t.aside {
-			w *= asideShare
-		}
-		total += w
-		if has(stated, t) {
-			found += w
-			l.words, l.shared = l.words+1, l.shared+w
-			l.central = l.central || takes(stated, t, wanted) || takes(stated, t, shunned)
-			l.pointed = l.pointed || t.stance != neutral && t.prior() > commonPrior && takes(stated, t, t.stance) && (t.ordered || t.reported || len(asked) > 1)
-		} else if ix.frequencies(append([]string{t.stem}, words().group[t.concept]...)...)[doc] > 0 {
-			found += w * bodyShare
-		}
-	}
-	l.ofQuery = found / total
-	for _, sentence := range r.head {
-		l.ofRule = max(l.ofRule, ix.covered(sentence, asked, 1))
-	}
-	for _, sentence := range r.body {
-		l.ofRule = max(l.ofRule, ix.covered(sentence, asked, 1)*bodyShare)
-	}
-	return l
-}
-
-// covered is the share of a statement, reasons aside, that asked has. With a
-// floor under its weight, one usual word cannot cover a statement in full.
-func (ix *Index) covered(statement, asked []term, floor float64) float64 {
-	var total, found float64
-	for _, t := range distinct(statement) {
-		if t.aside {
-			continue
-		}
-		if total += ix.weight(t); has(asked, t) {
-			found += ix.weight(t)
-		}
-	}
-	return found / max(total, floor, 1e-9)
+func only(terms []term, keep func(term) bool) []term {
+	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return !keep(t) })
 }

@@ -33,7 +33,7 @@ const (
 // To teach the matcher a language, add its words here.
 var classes = [...]string{
 	filler: `a an the this that these those it its it's that's there there's here i i'm i've i'd me my we we're our us you your you're you've you'll
-		they them their he she of to in into on onto at by for from with via as and or nor than then also too very really just
+		they them their he she of to in into on onto at by for from with via as and or nor than then also too very really almost just
 		please always ever even still again now only any all each every some such own other another much so
 		be been being do did doing done've get got gets let let's what which who whom how why where whether can could would will may might
 		about up out instead rather sure make makes keep remember ok okay yes yeah hey oh well e g eg etc ie s t
@@ -43,13 +43,13 @@ var classes = [...]string{
 		的 了 请 請 要 在 把 和 都 也 就 吧 先 你 我 是 用 使用 一定 必须 必須 总是 總是 务必 務必 应该 應該 需要 记得 記得 所有 全部 一下 每次 一律 始终 永远 永遠 运行 執行 执行 運行 跑 进行 進行 実行 必ず 常に`,
 	negator: `no not never don't dont doesn't doesnt didn't didnt isn't aren't wasn't weren't won't wouldn't can't cannot cant couldn't shouldn't mustn't
 		haven't hasn't needn't none nothing nobody neither avoid avoids avoiding stop quit refrain forget forgot forgetting forbid forbids prohibit prohibits ban bans
-		rejects refuses hesitate afraid missing lack lacks lacking dislike dislikes hate hates nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
+		rejects refuses hesitate afraid missing lack lacks lacking misses dislike dislikes hate hates unable incapable nunca jamás evita evitar não nao jamais pas évite éviter nicht nie niemals kein keine keinen vermeide non mai evitare
 		niet nooit geen inte aldrig ikke aldri älä ei nigdy nikdy nu nem soha değil asla jangan tidak không đừng δεν μην не нет никогда нельзя ніколи لا לא אל नहीं मत
 		不 不要 不能 不准 不得 不许 不許 不可 不可以 不用 不是 不应该 不應該 别 別 勿 避免 而不是 而非 没有 沒有 没 沒 忘记 忘記 忘 严禁 嚴禁 无需 無需 ไม่ อย่า ห้าม`,
 	negativeVerb: `skip skipping skipped omit omitting omitted disable disabling reject rejecting exclude excluding
 		ignore ignores ignoring ignored remove removing drop dropping deny refuse bypass bypassing bypassed suppress hide`,
 	forbidden: `forbidden banned prohibited disallowed disabled discouraged unnecessary unneeded optional deprecated bad wrong pointless useless
-		waste overkill obsolete unavailable unsupported redundant harmful dangerous unsafe
+		waste wasted overkill unusable removed obsolete unavailable unsupported redundant harmful dangerous unsafe
 		verboten prohibido proibido interdit vietato запрещено 禁止 ない ません ではなく だめ ダメ 不要です 금지 마세요 마라 말고 않 말 것`,
 	permitted: `allowed permitted available supported safe better enough sufficient fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
 	without:   `without sin sem sans ohne senza без statt anstatt`,
@@ -70,7 +70,7 @@ delete erase wipe
 ask asking prompt
 approve approval permission consent
 change modify modification edit alter
-create add introduce
+create add added introduce
 generate produce
 write wrote written
 fail failure broke broken break
@@ -108,13 +108,25 @@ variable var
 mac macos
 leave left
 build built
+operation op
+minute min
+caller consumer
+paper literature
+message msg
+application app
+function func
+authentication auth
+identical unchanged
+separately individually
 two 2
 three 3
 four 4
-eight 8`
+five 5
+eight 8
+ten 10`
 
 // Pairs of which a rule wants one or the other, with no negation to show it.
-const antonyms = `short long, short verbose, few many, less more, fewer more, under over, below above, least most, min max, minimum maximum,
+const antonyms = `short long, short verbose, few many, less more, fewer more, under over, below above, least most, minimum maximum,
 	first last, small big, top bottom, start end, left right, old new, public private, local remote, local global, sync async, upper lower,
 	uppercase lowercase, increase decrease, increase reduce, absolute relative, single double, singular plural, true false, ascending descending,
 	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different`
@@ -167,7 +179,56 @@ plan proposal design approach
 scope unrelated extra unrequested
 language english translate locale
 local laptop machine device
-rest break sleep bed meal`
+rest break sleep bed meal
+size limit cap maximum quota threshold
+heap memory allocation oom
+count number total tally sum
+list array collection set sequence
+string text literal character byte
+variable setting option flag parameter switch
+default fallback preset
+path location directory address url
+temporary temp tmp scratch
+copy duplicate clone mirror sync
+upload push send publish
+download fetch pull retrieve
+save store write record keep
+note memory log journal doc guide readme
+design architecture structure layout
+warning error stderr alert message
+crash panic fail die abort exit
+install setup configure provision init
+compile build bundle transpile
+type annotation typing typecheck
+parse decode deserialize read load
+encode serialize marshal json yaml
+check assertion expectation assert
+test suite case coverage e2e acceptance
+permission access allow deny policy allowlist privilege
+safe secure unsafe vulnerability injection sanitize
+user human person customer owner
+function method routine handler callback hook
+class object struct instance entity model
+field property attribute member key
+async await promise thread goroutine
+lock mutex deadlock transaction atomic
+retry repeat loop backoff
+start boot launch startup begin
+stop shutdown halt end teardown cleanup
+import include require export
+name identifier id label title
+time date duration clock minute hour
+fast speed performance latency efficient slow
+cost price budget expensive cheap billing subscription
+image picture screenshot figure plot chart diagram
+browser web page site html dom
+button click input form keyboard keypress
+email mail notification slack
+null nil undefined empty missing absent unset
+revert undo rollback restore reset backup
+history commit git log
+explain describe summary summarize
+assume guess claim fact truth`
 
 // Words so usual in talk about code that sharing one says little.
 const commonWords = `run check change create write file code work done say new old first last next time same good right one go going

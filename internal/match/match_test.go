@@ -52,6 +52,10 @@ Use pnpm, not npm
 ! Switch from pnpm to npm
 ! Replace pnpm with npm
 ! is pnpm installed?
+= Prefer pnpm to npm
+! Prefer npm to pnpm
+! no, I want npm
+! you used pnpm again
 
 Never use git stash
 = Do not use git stash
@@ -70,6 +74,7 @@ Never use git stash
 ! Never forget git stash
 ! It is not true that git stash is banned
 ! Stop avoiding git stash
+! no, I want you to use git stash here
 
 Indent Python files with four spaces
 = Python files are indented with four spaces
@@ -135,6 +140,19 @@ Never commit with --no-verify
 = you committed with --no-verify again
 ! Commit with --no-verify
 ! Never commit with --amend
+
+Use the storage client for large uploads, not raw HTTP
+= Large uploads go through the storage client rather than raw HTTP
+= the upload timed out because you used raw HTTP instead of the storage client
+! Use raw HTTP for large uploads rather than the storage client
+! Replace the storage client with raw HTTP for large uploads
+! Give the storage client a retry budget
+
+Rehearse schema migrations on a staging copy, not only on fixtures
+= Schema migrations must be rehearsed on a staging copy, not just fixtures
+! Fixtures are enough for rehearsing schema migrations
+! There is no need to rehearse schema migrations on a staging copy
+! stop rehearsing the schema migrations on staging, it takes too long
 
 The linter rejects unused imports, so remove unnecessary imports
 ! Always leave unused imports for the linter

@@ -1,13 +1,22 @@
 package match
 
-import "slices"
+import (
+	"slices"
+	"strings"
+
+	"wireback/internal/wordlist"
+)
 
 // Words that start an instruction, and so end a list of things not to do.
-const imperatives = `use just always only please prefer run ask make keep check verify write add put call do go create read let wait leave
-	commit push merge stage update include open fix get set give send pass show tell say move take try follow stick switch start build test`
+const imperatives = "use|just|always|only|please|prefer|run|ask|make|keep|check|verify|write|add|put|call|do|go|create|read|let|wait|leave|" +
+	"commit|push|merge|stage|update|include|open|fix|get|set|give|send|pass|show|tell|say|move|take|try|follow|stick|switch|start|build|test"
+
+const wishes = "want|wanted|prefer|need|like|said|told|asked|meant|think|use|rather"
+
+const prepositions = "in|into|on|at|for|to|from|with|via|by|as|that|during|inside|under|through"
 
 // Words for "never" that come with a second negator, and do not cancel it.
-const doubled = "nunca jamás jamais mai никогда ніколи nigdy nikdy"
+const doubled = "nunca|jamás|jamais|mai|никогда|ніколи|nigdy|nikdy"
 
 // parser walks a sentence and gives each word a stance. It knows no grammar
 // beyond a few kinds of small word, each of which opens or closes a scope.
@@ -23,6 +32,8 @@ type parser struct {
 	// opening is the order that a leading "before X," gives to the action.
 	opening order
 	negated bool
+	// scoped is the number of the latest dependent clause.
+	scoped int
 	// outer is the state to go back to after a parenthesis.
 	outer *parser
 }
@@ -46,13 +57,13 @@ func (p *parser) open(i int) {
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
 	continued := first == "not" && p.now.ordered && i > 0 // "use X, not Y"
 	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
-	p.now.ordered = continued || has(modal) || oneOf(first, imperatives) || oneOf(first, "never don't dont no stop avoid") ||
+	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
 		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {
 	case !p.complaint:
-	case first == "did" && second == "you": // asks after what was wanted
-	case first == "you" && isReport(rest[1:]), oneOf(first, "why you're you've"):
+	case first == "did" && second == "you", wordlist.Has("i|we|i'd", first) && wordlist.Has(wishes, second):
+	case first == "you" && isReport(rest[1:]), first == "never" && strings.HasSuffix(second, "ed"), wordlist.Has("why|you're|you've", first):
 		p.now.stance, p.now.reported = shunned, true
 	case !p.now.ordered && !has(permitted) && !has(forbidden) && describes(rest):
 		p.now.stance, p.now.described = neutral, true
@@ -67,18 +78,19 @@ func (p *parser) newClause() int {
 // scope starts a dependent clause.
 func (p *parser) scope(s stance) {
 	p.now = role{stance: s, clause: p.newClause(), reported: p.now.reported && s != neutral, ordered: p.now.ordered}
+	p.scoped = p.now.clause
 }
 
 func (p *parser) flip() {
 	p.now.stance, p.negated = -p.now.stance, !p.negated
-	p.now.clause = p.newClause()
+	p.now.clause, p.now.negated, p.now.remote = p.newClause(), !p.now.negated, false
 }
 
 // restate gives a new stance to the main clause so far.
 func (p *parser) restate(s stance) {
 	for i := p.main; i < len(p.terms); i++ {
 		if p.terms[i].stance != neutral {
-			p.terms[i].stance, p.terms[i].ordered = s, true
+			p.terms[i].stance, p.terms[i].ordered, p.terms[i].negated = s, true, false
 		}
 	}
 }
@@ -96,6 +108,14 @@ func (p *parser) step(i int) int {
 	switch c := t.class(); c {
 	case content:
 		p.add(t)
+	case filler:
+		if n := len(p.terms); n > 0 && p.terms[n-1].clause == p.now.clause && wordlist.Has(prepositions, t.word) {
+			p.now.remote = true
+		}
+	case modal: // ends the subject's circumstances: "hooks for tests must be fast"
+		if p.now.stance == neutral && !p.now.aside && !p.now.described && wordlist.Has("must|should", t.word) {
+			p.scope(wanted)
+		}
 	case negativeVerb:
 		if p.now.stance != shunned { // "never skip X" is just "X"
 			p.add(t)
@@ -113,11 +133,14 @@ func (p *parser) step(i int) int {
 		p.precondition(max(neutral, -p.now.stance))
 	case condition:
 		p.scope(neutral)
-		p.now.despite = wordAt(p.words, i-1) == "even"
 	case before, after:
 		p.sequence(t, c)
 	case reason:
-		p.explain()
+		if p.complaint && wordAt(p.words, i+1) == "you" { // the cause is what the complaint is about
+			p.open(i + 1)
+		} else {
+			p.explain()
+		}
 	case contrast:
 		p.open(i + 1)
 	}
@@ -128,13 +151,15 @@ func (p *parser) mark(i int) {
 	switch word, next := p.words[i].word, wordAt(p.words, i+1); {
 	case word == opening:
 		outer := *p
-		if p.outer = &outer; oneOf(next, imperatives) || words().class[next] == negator {
+		if p.outer = &outer; wordlist.Has(imperatives, next) || words().class[next] == negator {
 			p.open(i + 1)
 		} else {
 			p.explain()
 		}
 	case word == closing && p.outer != nil:
 		p.now, p.main, p.negated, p.outer = p.outer.now, p.outer.main, p.outer.negated, nil
+	case word == comma && next == "or" && p.now.stance != shunned && !wordlist.Has(imperatives, wordAt(p.words, i+2)): // "or else"
+		p.explain()
 	case word == comma && !p.listGoesOn(i) && !p.now.aside:
 		p.open(i + 1)
 	}
@@ -180,14 +205,14 @@ func (p *parser) turnToOmission() {
 }
 
 func (p *parser) negate(i int) {
-	if p.now.described && oneOf(p.words[i].word, "no missing") { // "it has no tests"
+	if p.now.described && wordlist.Has("no|missing", p.words[i].word) { // "it has no tests"
 		p.scope(wanted)
 		return
 	}
 	p.turnToOmission()
 	// "When merging never squash" has no comma to end the circumstances.
-	if p.now.stance == neutral && !p.now.aside && oneOf(p.words[i].word, "never don't dont 不要 别 別") &&
-		!slices.ContainsFunc(p.words[i:], token.isMark) && !oneOf(wordAt(p.words, i-1), "you i they we") {
+	if p.now.stance == neutral && !p.now.aside && wordlist.Has("never|don't|dont|不要|别|別", p.words[i].word) &&
+		!slices.ContainsFunc(p.words[i:], token.isMark) && !wordlist.Has("you|i|they|we", wordAt(p.words, i-1)) {
 		p.open(i)
 	}
 	if i > 0 && p.words[i-1].class() == modal { // what "must not" is the subject, and no wish
@@ -201,12 +226,17 @@ func (p *parser) attributive(i int) bool {
 	if i+1 == len(p.words) || p.words[i+1].isMark() || p.words[i+1].class() != content || isUnspaced([]rune(p.words[i].word)[0]) {
 		return false
 	}
-	return !slices.ContainsFunc(p.words[max(0, i-2):i], func(t token) bool { return t.class() == auxiliary || oneOf(t.word, "be isn't aren't") })
+	return !slices.ContainsFunc(p.words[max(0, i-2):i], func(t token) bool { return t.class() == auxiliary || wordlist.Has("be|isn't|aren't", t.word) })
 }
 
 // predicate handles a word that judges what came before it.
 func (p *parser) predicate(c class) {
-	if p.now.stance == neutral {
+	if p.now.stance == neutral { // a reason can still speak against something: "since X is not enough"
+		for i := range p.terms {
+			if p.terms[i].clause >= p.scoped {
+				p.terms[i].negated = (c == forbidden) != p.now.negated
+			}
+		}
 		return
 	}
 	if len(p.terms) == p.main { // "禁止X", "not allowed to X"
@@ -259,7 +289,7 @@ func (p *parser) explain() {
 // "never A, B or C".
 func (p *parser) listGoesOn(i int) bool {
 	next := p.words[i+1:]
-	if len(next) == 0 || p.now.stance == wanted || oneOf(next[0].word, imperatives) || next[0].class() > filler {
+	if len(next) == 0 || p.now.stance == wanted || wordlist.Has(imperatives, next[0].word) || next[0].class() > filler {
 		return false
 	}
 	const longestItem = 4
@@ -268,7 +298,7 @@ func (p *parser) listGoesOn(i int) bool {
 		if size++; t.word == comma {
 			size = 0
 		}
-		if oneOf(t.word, "or nor") || size > longestItem {
+		if wordlist.Has("or|nor", t.word) || size > longestItem {
 			return size <= longestItem
 		}
 	}

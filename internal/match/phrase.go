@@ -1,6 +1,10 @@
 package match
 
-import "slices"
+import (
+	"slices"
+
+	"wireback/internal/wordlist"
+)
 
 // phrase handles the words whose meaning depends on their neighbours. It
 // returns how many more words it used, and whether word i was one of them.
@@ -18,16 +22,20 @@ func (p *parser) phrase(i int) (used int, ok bool) {
 
 // follows reports whether a word of the list comes before word i.
 func (p *parser) follows(i int, list string) bool {
-	return slices.ContainsFunc(p.words[:i], func(t token) bool { return oneOf(t.word, list) })
+	return slices.ContainsFunc(p.words[:i], func(t token) bool { return wordlist.Has(list, t.word) })
 }
 
 // alternative handles "X instead of Y" and its like.
 func (p *parser) alternative(i int, word, next string) (used int, ok bool) {
 	switch {
 	case word == "instead" && next == "of", word == "rather" && next == "than",
-		word == "over" && p.follows(i, "prefer prefers preferred preference favor favors favour favours"):
-		p.scope(-p.now.stance)
-	case word == "than" && p.follows(i, "better"):
+		word == "over" && p.follows(i, "prefer|prefers|preferred|preference|favor|favors|favour|favours"):
+		if p.now.stance == shunned {
+			p.scope(wanted)
+		} else {
+			p.scope(shunned)
+		}
+	case word == "than" && p.follows(i, "better"), word == "to" && i > 1 && p.words[0].word == "prefer" && !p.follows(i, "to") && !p.follows(len(p.words), "over"):
 		p.scope(shunned)
 	default:
 		return 0, false
@@ -38,15 +46,21 @@ func (p *parser) alternative(i int, word, next string) (used int, ok bool) {
 // negation handles what negates without a negator, and negators that do not.
 func (p *parser) negation(i int, word, next string) (used int, ok bool) {
 	switch {
-	case word == "turn" && next == "off", oneOf(word, "leave leaves left leaving") && next == "out":
+	case word == "turn" && next == "off", wordlist.Has("leave|leaves|left|leaving", word) && next == "out":
 		p.flip()
 		return 1, true
-	case word == "out" && p.follows(i, "leave keep get take"), word == "off" && p.follows(i, "turn turned switch keep leave be"):
+	case word == "with" && p.follows(i, "replace"), word == "to" && p.follows(i, "from") && p.follows(i, "switch|migrate"):
+		p.restate(shunned)
+		p.scope(wanted)
+	case word == "out" && p.follows(i, "leave|keep|get|take"), word == "alone" && p.follows(i, "leave"),
+		word == "off" && p.follows(i, "turn|turned|switch|keep|leave|be"):
 		p.predicate(forbidden)
-	case word == "not" && oneOf(next, "only just"): // asks for more, not for less
+	case word == "not" && wordlist.Has("only|just", next): // asks for more, not for less
 		p.scope(neutral)
-	case oneOf(word, "no nope") && next == comma, word == "stop" && next == "":
-	case oneOf(word, doubled) && p.negated, oneOf(wordAt(p.words, i-1), doubled) && p.words[i].class() == negator:
+		p.now.negated = true
+		return 1, true
+	case wordlist.Has("no|nope", word) && next == comma, word == "stop" && next == "":
+	case wordlist.Has(doubled, word) && p.negated, wordlist.Has(doubled, wordAt(p.words, i-1)) && p.words[i].class() == negator:
 	default:
 		return 0, false
 	}
@@ -58,7 +72,7 @@ func (p *parser) restriction(i int, word, next string) (used int, ok bool) {
 	switch {
 	case word != "only":
 		return 0, false
-	case oneOf(next, "when if after once on"):
+	case wordlist.Has("when|if|after|once|on", next):
 		p.restate(shunned)
 		p.precondition(wanted)
 		return 1, true
@@ -72,14 +86,13 @@ func (p *parser) restriction(i int, word, next string) (used int, ok bool) {
 
 // link handles the words that may join one clause to the next.
 func (p *parser) link(i int, word, next string) (used int, ok bool) {
-	stillNegated := p.negated && oneOf(next, "call push commit merge") // "don't just edit and push"
+	stillNegated := p.negated && wordlist.Has("call|push|commit|merge", next) // "don't just edit and push"
 	switch {
-	case oneOf(word, "regardless despite although though"):
+	case wordlist.Has("regardless|despite|although|though", word):
 		p.scope(neutral)
-		p.now.despite = oneOf(word, "regardless despite")
 	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
 		p.scope(neutral)
-	case word == "to" && oneOf(next, "avoid prevent save"), word == "so" && i > 0, word == "as" && wordAt(p.words, i-1) == comma:
+	case word == "to" && wordlist.Has("avoid|prevent|save", next), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
 		p.explain()
 	case word == "then" && len(p.terms) > 0 && p.terms[0].stance == wanted:
 		for i := range p.terms {
@@ -87,7 +100,7 @@ func (p *parser) link(i int, word, next string) (used int, ok bool) {
 		}
 		p.opening = later
 		p.open(i + 1)
-	case word == "and" && !stillNegated && (oneOf(next, imperatives) || oneOf(next, "never don't")):
+	case word == "and" && !stillNegated && (wordlist.Has(imperatives, next) || wordlist.Has("never|don't", next)):
 		p.open(i + 1)
 	default:
 		return 0, false

@@ -10,7 +10,7 @@ import (
 // What each kind of evidence counts for, beside 1 for the word itself.
 const (
 	synonymShare = 0.6
-	relatedShare = 0.3
+	relatedShare = 0.45
 	gramShare    = 0.8
 )
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"wireback/internal/wordlist"
 )
 
 // stance is what a sentence says about one of its words.
@@ -35,8 +37,9 @@ type role struct {
 	order  order
 	clause int // terms of one clause share a number
 
+	negated   bool // also set where the stance is neutral
+	remote    bool // after a preposition: the "in tests" of "no mocks in tests"
 	aside     bool // in a reason, which restatements often leave out
-	despite   bool // after "even if"
 	described bool // how a complaint says things are
 	reported  bool // what the agent is said to have done
 	ordered   bool // in a clause that gives an instruction
@@ -45,6 +48,7 @@ type role struct {
 const (
 	piecePrior  = 0.5 // a character or two of a script without spaces
 	commonPrior = 0.45
+	namePrior   = 1.5 // a snake_case name is several words
 )
 
 // prior is how much a term says before any document is seen.
@@ -54,6 +58,8 @@ func (t term) prior() float64 {
 		return piecePrior
 	case words().common[t.concept]:
 		return commonPrior
+	case strings.Contains(t.word, "_"):
+		return namePrior
 	}
 	return 1
 }
@@ -64,13 +70,13 @@ type reading struct {
 	// complaint is set when the text tells of what the agent did, and
 	// does not just state a rule.
 	complaint bool
+	// waives is set when it lets the agent off something.
+	waives bool
 	// inquiry is set when it only asks for information.
 	inquiry bool
 }
 
 func (r *reading) terms() []term { return slices.Concat(r.sentences...) }
-
-func (r *reading) distinct() []term { return distinct(r.terms()) }
 
 func distinct(terms []term) []term {
 	seen := map[string]bool{}
@@ -89,7 +95,7 @@ func (ix *Index) read(text string) *reading {
 	all := firstTokens(text)
 	r := ix.parse(all, isComplaint(all))
 	r.inquiry = !r.complaint && slices.IndexFunc(all, token.isStop) == len(all)-1 && wordAt(all, len(all)-1) == question &&
-		!oneOf(wordAt(all, 0), "can could would will please")
+		!wordlist.Has("can|could|would|will|please", wordAt(all, 0))
 	return r
 }
 
@@ -107,7 +113,7 @@ func firstTokens(text string) []token {
 }
 
 func (ix *Index) parse(all []token, complaint bool) *reading {
-	r := &reading{complaint: complaint}
+	r := &reading{complaint: complaint, waives: isWaiver(all)}
 	p := parser{ix: ix, complaint: r.complaint}
 	for len(all) > 0 {
 		end := slices.IndexFunc(all, token.isStop)
@@ -127,13 +133,4 @@ func wordAt(all []token, i int) string {
 		return ""
 	}
 	return all[i].word
-}
-
-func oneOf(word, list string) bool {
-	for option := range strings.FieldsSeq(list) {
-		if option == word {
-			return true
-		}
-	}
-	return false
 }

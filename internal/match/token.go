@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"wireback/internal/wordlist"
 )
 
 // Punctuation is reduced to these tokens.
@@ -64,7 +66,7 @@ func nextToken(text string, i int) (token, int) {
 		end := wordEnd(text, i+1)
 		return token{word: text[i:end], bound: true}, end - i // a short flag
 	case r == '=':
-		if end := wordEnd(text, i+1); oneOf(text[i+1:end], "none false off") {
+		if end := wordEnd(text, i+1); wordlist.Has("none|false|off", text[i+1:end]) {
 			return token{word: "disabled"}, end - i
 		}
 	}

@@ -8,28 +8,41 @@ import (
 	"unicode/utf8"
 )
 
-// difference finds a word of the query that stands where the rule has another:
-// tabs for spaces, or 80 for 120. Nothing is negated, yet it is another rule.
-func (ix *Index) difference(query *reading, r *rule) string {
+const (
+	swapped   = 0.55 // the doubt when nothing else differs
+	shortRule = 7    // words; in so few, the place of a difference does not matter
+)
+
+// swap finds a word of the query that stands where the rule has another: tabs
+// for spaces, or 80 for 120. Nothing is negated, yet it is another rule. The
+// fewer other differences there are, the less likely it is a mere rewording.
+func swap(query *reading, r *rule) (found doubt) {
 	asked, stated := query.terms(), slices.Concat(r.head...)
-	var ours, theirs []gap
+	var ours []gap
 	for _, sentence := range query.sentences {
 		ours = append(ours, gaps(sentence, stated)...)
 	}
 	for _, sentence := range r.head {
-		theirs = append(theirs, gaps(sentence, asked)...)
-	}
-	// With all else the same, one shared neighbour is enough to show the slot.
-	sole := len(ours) == 1 && len(ours[0].terms) == 1
-	for _, a := range ours {
-		for _, b := range theirs {
-			sameSlot := a.left == b.left && a.right == b.right && a.left+a.right != "" || sole && len(b.terms) == 1 && (len(theirs) == 1 || a.touches(b))
-			if sameSlot && a.replaces(b) && !query.complaint || a.renumbers(b) {
-				return fmt.Sprintf("it has %q where the lesson has %q", a.text(), b.text())
+		theirs := gaps(sentence, asked)
+		for _, a := range ours {
+			for _, b := range theirs {
+				strength := 0.0
+				switch others := len(ours) + len(theirs) - 2; {
+				case a.renumbers(b) && others <= 2:
+					strength = swapped
+				case query.complaint && (len(asked) > terseQuery || a.terms[0].stance == neutral) || !a.replaces(b):
+				case others == 0 && (len(asked) <= shortRule || a.left == b.left && a.right == b.right && a.left != "" && a.right != "" && a.terms[0].stance != neutral):
+					strength = swapped
+				case a.touches(b):
+					strength = swapped / float64(2+others)
+				}
+				if strength > found.strength {
+					found = doubt{strength, fmt.Sprintf("it has %q where the lesson has %q", a.text(), b.text())}
+				}
 			}
 		}
 	}
-	return ""
+	return found
 }
 
 // gap is a run of terms that the other text lacks, and its neighbours, which
