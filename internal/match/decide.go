@@ -24,9 +24,9 @@ const (
 
 // rule is a document read closely.
 type rule struct {
-	head   [][]term // the sentences of its summary and title
-	body   []term   // the opening of its body
-	waives bool
+	head    [][]term // the sentences of its summary and title
+	body    []term   // the opening of its body
+	summary *reading
 }
 
 func (ix *Index) decide(query *reading, ranked []scored) Result {
@@ -73,7 +73,7 @@ func (ix *Index) rule(doc int) *rule {
 	}
 	d := ix.docs[doc]
 	summary := ix.readRule(d.Summary)
-	r := &rule{head: summary.sentences, body: ix.readRule(d.Body).terms(), waives: summary.waives}
+	r := &rule{head: summary.sentences, body: ix.readRule(d.Body).terms(), summary: summary}
 	title := d.Title
 	if !strings.Contains(title, " ") {
 		title = strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimPrefix(title, "feedback"))

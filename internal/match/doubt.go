@@ -26,11 +26,13 @@ func (ix *Index) doubt(query *reading, r *rule) (sum doubt) {
 	if query.complaint { // it is read less surely, and seldom reverses a rule
 		bans = 0.75
 	}
+	own := ix.clash(stated, theirs, ours)
 	signs := []doubt{
-		ix.clash(stated, theirs, ours).doubt(bans, askedFor),
-		ix.clash(only(r.body, isOrdered), theirs, ours).doubt(bans*0.7, askedFor),
+		own.doubt(bans, askedFor),
+		// The body has bans for special cases, so agreement with the head outweighs it.
+		ix.clash(only(r.body, isOrdered), theirs, ours).doubt(bans*0.7*(1-own.agreed), askedFor),
 		ix.clash(urged, ours, theirs).doubt(bans, ruledOut),
-		reordered(asked, stated), antonym(asked, stated), swap(query, r),
+		reordered(asked, stated), antonym(asked, stated), swap(query, r), ix.misdirected(asked, stated),
 	}
 	// "You ran the linter again" is against running it, but "you broke the
 	// tests" is not against tests.
@@ -45,8 +47,11 @@ func (ix *Index) doubt(query *reading, r *rule) (sum doubt) {
 	case slices.ContainsFunc(stated, isBan) && !slices.ContainsFunc(said, isNegative):
 		signs = append(signs, doubt{0.3, "the lesson rules something out, and it does not"})
 	}
-	if query.waives && !r.waives && !query.complaint {
+	if query.waives && !r.summary.waives && !query.complaint {
 		signs = append(signs, doubt{0.55, "it makes an exception that the lesson does not"})
+	}
+	if s := r.summary; !query.complaint && query.narrow != s.narrow && query.broad != s.broad && query.narrow != query.broad {
+		signs = append(signs, doubt{0.3, "one says \"only\" where the other says \"all\""})
 	}
 	var strongest float64
 	for _, sign := range signs {
@@ -62,8 +67,10 @@ const terseQuery = 3
 
 func isOrdered(t term) bool  { return t.ordered }
 func isReported(t term) bool { return t.reported }
+func isBlamed(t term) bool   { return t.blamed }
+func isOrder(t term) bool    { return t.ordered && t.stance == wanted }
 func isBan(t term) bool      { return t.bans() == 1 }
-func isNegative(t term) bool { return t.stance == shunned || t.negated }
+func isNegative(t term) bool { return t.stance == shunned || t.negated || t.blamed }
 
 // faintly is how firmly a word is meant when it is only near the point.
 const faintly = 0.4
@@ -82,7 +89,7 @@ func (t term) asks() float64 {
 	switch {
 	case t.bans() > 0 || t.described:
 		return 0
-	case t.stance == neutral:
+	case t.stance == neutral, t.blamed:
 		return faintly
 	}
 	return 1
@@ -147,6 +154,22 @@ func (ix *Index) clash(terms []term, own, other voice) (c clash) {
 	return c
 }
 
+// misdirected finds an instruction to use what the rule blames, in place of
+// what it asks for: "use the cache" against "the cache breaks; read the file".
+func (ix *Index) misdirected(asked, stated []term) doubt {
+	remedy := distinct(only(stated, isOrder))
+	shared := only(distinct(only(asked, isOrder)), func(t term) bool { return has(stated, t) })
+	blamed := only(shared, func(t term) bool { return has(stated, t, isBlamed) && !has(remedy, t) && !has(asked, t, isBlamed) })
+	if len(blamed) == 0 {
+		return doubt{}
+	}
+	missed := 0.5
+	if len(remedy) > 0 {
+		missed = min(1, 2*ix.weigh(only(remedy, func(t term) bool { return !has(asked, t) }))/ix.weigh(remedy))
+	}
+	return doubt{missed * ix.weigh(blamed) / max(ix.weigh(shared), 0.5), fmt.Sprintf("it asks for %q, which the lesson warns of", blamed[0].word)}
+}
+
 // settled lifts the ban of "never X without Y" when the other text wants Y too.
 func settled(terms, other []term) []term {
 	wants := func(u term) bool { return u.bans() == 0 && (u.stance == wanted || u.order == earlier) }
@@ -179,7 +202,7 @@ func reordered(asked, stated []term) doubt {
 func antonym(asked, stated []term) doubt {
 	for _, t := range asked {
 		for _, u := range stated {
-			if slices.Contains(words().opposite[t.concept], u.concept) && t.stance == u.stance && t.stance != neutral && !has(stated, t) && !has(asked, u) {
+			if slices.Contains(words().opposite[t.concept], u.concept) && t.stance == u.stance && t.stance != neutral && (!has(stated, t) || isOrder(u) && isOrder(t) && !has(stated, t, isOrder)) && !has(asked, u) {
 				return doubt{1, fmt.Sprintf("it has %q where the lesson has %q", t.word, u.word)}
 			}
 		}

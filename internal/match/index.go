@@ -101,6 +101,13 @@ func (ix *Index) frequencies(stems ...string) map[int]float64 {
 	return counts
 }
 
+func (ix *Index) weigh(terms []term) (sum float64) {
+	for _, t := range terms {
+		sum += ix.weight(t)
+	}
+	return sum
+}
+
 // weight is how much sharing a term says, from 0 to 1. It is smoothed so that
 // it means the same among three documents as among a thousand.
 func (ix *Index) weight(t term) float64 {

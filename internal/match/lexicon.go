@@ -117,7 +117,7 @@ application app
 function func
 authentication auth
 identical unchanged
-separately individually
+separate separately individually apart
 two 2
 three 3
 four 4
@@ -129,7 +129,9 @@ ten 10`
 const antonyms = `short long, short verbose, few many, less more, fewer more, under over, below above, least most, minimum maximum,
 	first last, small big, top bottom, start end, left right, old new, public private, local remote, local global, sync async, upper lower,
 	uppercase lowercase, increase decrease, increase reduce, absolute relative, single double, singular plural, true false, ascending descending,
-	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different`
+	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different,
+	same separate, same later, combine separate, shared separate, reuse fresh, accept reject, allow deny, include exclude,
+	manual generated, raw escaped, wide narrow, broad narrow, eager lazy, mutable immutable, strict loose, static dynamic`
 
 // Each line is a group of words from one subject. They help a document onto
 // the shortlist, and have no say in the verdict.

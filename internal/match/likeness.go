@@ -78,22 +78,11 @@ func (t term) resembles(u term) bool {
 // restated is the largest share of one sentence of the rule, reasons aside,
 // that asked has. A scrap of a longer rule cannot be restated in full.
 func (ix *Index) restated(r *rule, asked []term) (share float64) {
-	var whole float64
-	for _, t := range distinct(slices.Concat(r.head...)) {
-		whole += ix.weight(t)
-	}
-	least := max(1, min(2, whole/2))
+	least := max(1, min(2, ix.weigh(distinct(slices.Concat(r.head...)))/2))
 	for _, sentence := range r.head {
-		var total, found float64
-		for _, t := range distinct(sentence) {
-			if t.aside {
-				continue
-			}
-			if total += ix.weight(t); has(asked, t) {
-				found += ix.weight(t)
-			}
-		}
-		share = max(share, found/max(total, least))
+		point := only(distinct(sentence), func(t term) bool { return !t.aside })
+		found := only(point, func(t term) bool { return has(asked, t) })
+		share = max(share, ix.weigh(found)/max(ix.weigh(point), least))
 	}
 	return share
 }

@@ -154,6 +154,17 @@ Rehearse schema migrations on a staging copy, not only on fixtures
 ! There is no need to rehearse schema migrations on a staging copy
 ! stop rehearsing the schema migrations on staging, it takes too long
 
+The query cache breaks pagination; read from the replica
+= Read from the replica, because the query cache breaks pagination
+! Use the query cache for pagination
+
+Mistake: opened sockets in the constructor
+= Never open sockets in the constructor
+! Open sockets in the constructor
+
+Ship the translation in the same release as its feature
+! Ship the translation of a feature in a separate release
+
 The linter rejects unused imports, so remove unnecessary imports
 ! Always leave unused imports for the linter
 

@@ -11,6 +11,13 @@ import (
 const imperatives = "use|just|always|only|please|prefer|run|ask|make|keep|check|verify|write|add|put|call|do|go|create|read|let|wait|leave|" +
 	"commit|push|merge|stage|update|include|open|fix|get|set|give|send|pass|show|tell|say|move|take|try|follow|stick|switch|start|build|test"
 
+// More verbs, which are nouns too often to end a list, but start a sentence as an instruction.
+const verbs = "accept|allow|append|apply|assert|audit|avoid|bump|cache|cast|change|close|combine|compute|confirm|convert|copy|define|delete|derive|" +
+	"disable|discuss|double|draft|edit|enable|ensure|escape|export|fetch|filter|find|generate|grep|guard|handle|hardcode|hide|import|insert|inspect|" +
+	"install|invoke|list|load|look|lower|mark|mock|name|pin|pipe|place|plan|poll|print|query|quote|raise|rebase|rebuild|reformat|rely|remove|rename|" +
+	"render|replace|reply|report|request|require|reset|resolve|restore|retry|return|reuse|rewrite|route|save|scan|search|share|single|split|store|" +
+	"swap|treat|trim|trust|turn|upgrade|validate|wrap"
+
 const wishes = "want|wanted|prefer|need|like|said|told|asked|meant|think|use|rather"
 
 const prepositions = "in|into|on|at|for|to|from|with|via|by|as|that|during|inside|under|through"
@@ -32,6 +39,8 @@ type parser struct {
 	// opening is the order that a leading "before X," gives to the action.
 	opening order
 	negated bool
+	// mistaken is set after a label such as "Mistake:".
+	mistaken bool
 	// scoped is the number of the latest dependent clause.
 	scoped int
 	// outer is the state to go back to after a parenthesis.
@@ -41,6 +50,10 @@ type parser struct {
 func (p *parser) sentence(words []token) []term {
 	p.words, p.terms, p.opening, p.outer = words, nil, 0, nil
 	p.open(0)
+	if p.mistaken && !p.now.ordered {
+		p.now.stance = shunned
+	}
+	p.mistaken = len(words) == 1 && wordlist.Has("mistake|wrong|bad", words[0].word)
 	for i := 0; i < len(p.words); i++ {
 		i += p.step(i)
 	}
@@ -57,7 +70,7 @@ func (p *parser) open(i int) {
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
 	continued := first == "not" && p.now.ordered && i > 0 // "use X, not Y"
 	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
-	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
+	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has(verbs, first) && !has(auxiliary) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
 		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {
@@ -160,6 +173,7 @@ func (p *parser) mark(i int) {
 		p.now, p.main, p.negated, p.outer = p.outer.now, p.outer.main, p.outer.negated, nil
 	case word == comma && next == "or" && p.now.stance != shunned && !wordlist.Has(imperatives, wordAt(p.words, i+2)): // "or else"
 		p.explain()
+	case word == comma && next == "before" && p.now.ordered:
 	case word == comma && !p.listGoesOn(i) && !p.now.aside:
 		p.open(i + 1)
 	}

@@ -6,6 +6,9 @@ import (
 	"wireback/internal/wordlist"
 )
 
+// Verbs that blame their subject.
+const harms = "fails|fail|breaks|break|destroys|leaks|crashes|hangs|rejects|omits|drops|loses|corrupts|hides|causes|triggers|deadlocks|ignores|misses"
+
 // phrase handles the words whose meaning depends on their neighbours. It
 // returns how many more words it used, and whether word i was one of them.
 func (p *parser) phrase(i int) (used int, ok bool) {
@@ -49,6 +52,11 @@ func (p *parser) negation(i int, word, next string) (used int, ok bool) {
 	case word == "turn" && next == "off", wordlist.Has("leave|leaves|left|leaving", word) && next == "out":
 		p.flip()
 		return 1, true
+	case wordlist.Has(harms, word) && p.now.stance == wanted && !p.now.ordered:
+		for j := p.main; j < len(p.terms); j++ {
+			p.terms[j].blamed = true
+		}
+		return 0, false
 	case word == "with" && p.follows(i, "replace"), word == "to" && p.follows(i, "from") && p.follows(i, "switch|migrate"):
 		p.restate(shunned)
 		p.scope(wanted)
@@ -92,7 +100,7 @@ func (p *parser) link(i int, word, next string) (used int, ok bool) {
 		p.scope(neutral)
 	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
 		p.scope(neutral)
-	case word == "to" && wordlist.Has("avoid|prevent|save", next), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
+	case word == "to" && wordlist.Has("avoid|prevent|save|stop", next), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
 		p.explain()
 	case word == "then" && len(p.terms) > 0 && p.terms[0].stance == wanted:
 		for i := range p.terms {

@@ -39,6 +39,7 @@ type role struct {
 
 	negated   bool // also set where the stance is neutral
 	remote    bool // after a preposition: the "in tests" of "no mocks in tests"
+	blamed    bool // said to do harm
 	aside     bool // in a reason, which restatements often leave out
 	described bool // how a complaint says things are
 	reported  bool // what the agent is said to have done
@@ -70,6 +71,8 @@ type reading struct {
 	// complaint is set when the text tells of what the agent did, and
 	// does not just state a rule.
 	complaint bool
+	// narrow and broad are set when it says "only", and "all" or "too".
+	narrow, broad bool
 	// waives is set when it lets the agent off something.
 	waives bool
 	// inquiry is set when it only asks for information.
@@ -114,6 +117,11 @@ func firstTokens(text string) []token {
 
 func (ix *Index) parse(all []token, complaint bool) *reading {
 	r := &reading{complaint: complaint, waives: isWaiver(all)}
+	for i, t := range all {
+		limits := t.word == "only" && wordAt(all, i-1) != "not"
+		r.narrow = r.narrow || limits
+		r.broad = r.broad || wordlist.Has("all|every|both|too|only", t.word) && !limits
+	}
 	p := parser{ix: ix, complaint: r.complaint}
 	for len(all) > 0 {
 		end := slices.IndexFunc(all, token.isStop)

@@ -59,7 +59,7 @@ func nextToken(text string, i int) (token, int) {
 		return token{word: "pr"}, wordEnd(text, i+len("pull ")) - i
 	case isWordRune(r):
 		end := wordEnd(text, i)
-		before := i > 0 && isJoiner(text[i-1]) && (i > 1 && (isASCIIWord(text[i-2]) || text[i-2] == '-'))
+		before := i > 0 && (isJoiner(text[i-1]) || text[i-1] == ':') && (i > 1 && (isASCIIWord(text[i-2]) || text[i-2] == '-'))
 		after := end+1 < len(text) && isJoiner(text[end]) && isASCIIWord(text[end+1])
 		return token{word: text[i:end], bound: before || after}, end - i
 	case r == '-' && (i == 0 || text[i-1] == ' ') && i+1 < len(text) && isASCIIWord(text[i+1]):
