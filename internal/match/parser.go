@@ -122,7 +122,7 @@ func (p *parser) step(i int) int {
 	case content:
 		p.add(t)
 	case filler:
-		if n := len(p.terms); n > 0 && p.terms[n-1].clause == p.now.clause && wordlist.Has(prepositions, t.word) {
+		if n := len(p.terms); n > 0 && p.terms[n-1].clause == p.now.clause && p.terms[n-1].prior() > commonPrior && wordlist.Has(prepositions, t.word) {
 			p.now.remote = true
 		}
 	case modal: // ends the subject's circumstances: "hooks for tests must be fast"

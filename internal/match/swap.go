@@ -106,7 +106,7 @@ func (g gap) telling() bool {
 	const longestValue = 3
 	var sum float64
 	for _, t := range g.terms {
-		if t.prior() >= piecePrior && !strings.HasSuffix(t.word, "ly") {
+		if t.prior() >= piecePrior && len(t.word) > 1 && !strings.HasSuffix(t.word, "ly") {
 			sum += t.prior()
 		}
 	}
