@@ -24,9 +24,12 @@ import (
 func Draft(l memory.Lesson) (table config.Check, ok bool) {
 	// The body's later paragraphs tell the story, and name what is not the rule.
 	opening, _, _ := strings.Cut(l.Body, "\n\n")
-	for _, rule := range []string{l.Summary(), l.Name, opening} {
+	for i, rule := range []string{l.Summary(), l.Name, opening} {
 		plain, found := mentions(text.Mask(rule))
 		for _, words := range match.Read(plain) {
+			if isBody := i == 2; isBody && len(words) > 1 && !slices.ContainsFunc(words, ordered) {
+				break // the story has begun
+			}
 			table = sentence{words, found}.draft()
 			table.ID, table.Say = CheckID(l), l.Gloss()
 			if hasTrigger(table) && check.Validate(table) == nil {
@@ -63,7 +66,7 @@ func (s sentence) stepFirst() (c config.Check) {
 		}
 	}
 	first := func(w match.Word) bool { return w.Earlier && w.Wanted }
-	c.NeedsRun, c.NeedsEdit = s.steps(first), s.updates(first)
+	c.NeedsRun, c.NeedsEdit = s.steps(func(w match.Word) bool { return first(w) && w.Ordered }), s.updates(first)
 	if len(c.NeedsRun)+len(c.NeedsEdit) == 0 {
 		if !s.says(consentWords, first) || s.says("review reviews", first) {
 			return config.Check{}
@@ -84,6 +87,9 @@ func (s sentence) bannedCommand() (c config.Check) {
 	banned := s.banned(command, anyVerb)
 	if len(banned) == 0 {
 		banned = s.bannedActions(ruledOut)
+	}
+	if len(banned) == 0 && s.says("force", ruledOut) && s.says("push pushes pushing", ruledOut) { // to some branches, or at some times
+		banned, c.Mode = []string{"git push --force"}, string(check.Ask)
 	}
 	// "Use `git push --force-with-lease`, never `--force`" means that program's flag.
 	for i, pattern := range banned {
@@ -147,6 +153,12 @@ func (s sentence) bannedText() (c config.Check) {
 	}
 	var found []string
 	for _, words := range banned {
+		if !speech && isWord(words) && s.qualified(ruledOut, writeVerbs) { // "no `assert` to narrow a type" allows other asserts
+			return c
+		}
+		if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(words), ":"), "-by") { // a commit's trailer is in no file
+			return c
+		}
 		found = append(found, literal(words))
 	}
 	if s.says("emoji emojis", ruledOut) {
@@ -167,8 +179,11 @@ func (s sentence) bannedText() (c config.Check) {
 
 // bannedPath: "never edit `go.sum` by hand".
 func (s sentence) bannedPath() (c config.Check) {
-	if s.says(editVerbs, ruledOut) && !slices.ContainsFunc(s.words, earlier) {
+	if (s.says(editVerbs, ruledOut) || s.says(placeVerbs, anywhere)) && !slices.ContainsFunc(s.words, earlier) {
 		c.Path = globs(s.named(path, ruledOut))
+		if s.qualified(ruledOut, editVerbs+" "+placeVerbs) { // only a person can tell what is being written
+			c.Mode = string(check.Ask)
+		}
 	} else if s.says(editVerbs, later) && s.says(consentWords, earlier) {
 		c.Path, c.Mode = globs(s.named(path, later)), string(check.Ask)
 	}
@@ -183,9 +198,11 @@ func (s sentence) stepBeforeStopping() (c config.Check) {
 	}
 	c.NeedsEdit = s.updates(wanted)
 	switch c.Path = globs(s.named(path, setting)); {
-	case len(c.NeedsRun)+len(c.NeedsEdit) == 0:
-		return config.Check{}
+	case len(c.NeedsRun)+len(c.NeedsEdit) == 0, len(s.named(path, later)) > 0 && len(s.named(path, earlier)) == 0:
+		return config.Check{} // a check cannot ask for a step before an edit
 	case len(c.Path) > 0:
+	case s.qualified(setting, anyChange), len(c.NeedsEdit) > 0 && s.qualified(wanted, anyChange+" "+updateVerbs+" changelog entry"):
+		return config.Check{} // it is about some changes, and does not say which files
 	case len(c.NeedsRun) > 0:
 		program, _, _ := strings.Cut(c.NeedsRun[0], " ")
 		c.Path = sources(program)

@@ -42,16 +42,28 @@ func TestDraft(t *testing.T) {
 		"**Never use git rebase.**":                `command = ["git rebase"]`,
 		"Run pytest or `make test` before pushing": `command = ["git push"]; needs_run = ["pytest || make test"]`,
 
-		"The parser returns `nil`, not `EOF`":      "",
-		"Move the card to Review, not \"Closed\"":  "",
-		"Never commit secrets":                     "",
-		"Keep functions small":                     "",
-		"Make sure the names are clear":            "",
-		"Don't go overboard with comments":         "",
-		"`git stash` is fine here":                 "",
-		"Never push broken code":                   "",
-		"Never use the git history as a changelog": "",
-		"Review the diff before committing":        "",
+		"Never run `git branch -D <name>`":              `command = ["git branch -D"]`,
+		"Scratch files go in tmp/, never in ~/Desktop/": `path = ["~/Desktop/**"]`,
+		"Never write reports into `config/`":            `path = ["**/config/**"]; mode = "ask"`,
+
+		"Never force-push a release branch":                 `command = ["git push --force", "git push -f"]; mode = "ask"`,
+		"Use `make lint`, not npx eslint":                   `command = ["npx eslint"]`,
+		"`git fetch` then a bare `git merge` made a mess":   "",
+		"After a redesign of the API, update docs/api.md":   "",
+		"After touching the login flow, run `make e2e`":     "",
+		"Run `make scaffold` before creating api/routes.go": "",
+		"Don't use `panic` to report bad input":             "",
+		"Never add `Signed-off-by:` to commits":             "",
+		"The parser returns `nil`, not `EOF`":               "",
+		"Move the card to Review, not \"Closed\"":           "",
+		"Never commit secrets":                              "",
+		"Keep functions small":                              "",
+		"Make sure the names are clear":                     "",
+		"Don't go overboard with comments":                  "",
+		"`git stash` is fine here":                          "",
+		"Never push broken code":                            "",
+		"Never use the git history as a changelog":          "",
+		"Review the diff before committing":                 "",
 	} {
 		table, ok := Draft(memory.Lesson{ID: "x", Description: rule})
 		formatted, err := Format(table)
@@ -62,6 +74,13 @@ func TestDraft(t *testing.T) {
 		if got != want || ok != (want != "") {
 			t.Errorf("%s\n got: %s\nwant: %s", rule, got, want)
 		}
+	}
+}
+
+func TestAStoryIsNoRule(t *testing.T) {
+	l := memory.Lesson{ID: "x", Description: "The importer is slow", Body: "We found this in March. Never once had `git gc` been run."}
+	if table, ok := Draft(l); ok {
+		t.Errorf("drafted %+v", table)
 	}
 }
 

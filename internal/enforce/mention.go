@@ -95,11 +95,15 @@ func splitPunctuation(piece string) (word, tail string) {
 // continues reports whether a word of plain text is part of the command so far.
 func continues(words []string, next string) bool {
 	return isFlag(next) || next == "." || next == "./..." ||
+		len(words) == 1 && listed("npx bunx", words[0]) && isProgram(next) ||
 		len(words) <= 2 && listed(subcommands, next) && (len(words) == 1 || listed("run pr compose stash mod pip", words[1]))
 }
 
 func classify(text string) mention {
 	program, _, hasArguments := strings.Cut(text, " ")
+	if isProgram(program) { // without the slots of an example: `git branch -D <name>`
+		text, _, _ = strings.Cut(text, " <")
+	}
 	switch {
 	case len(text) < 2:
 		return mention{}
@@ -133,7 +137,7 @@ func isCall(word string) bool {
 }
 
 func isPath(word string) bool {
-	if strings.ContainsAny(word, "()=:<>") || strings.HasPrefix(word, "{") || strings.HasPrefix(word, "~") || strings.HasPrefix(word, "/") || word == "" {
+	if strings.ContainsAny(word, "()=:<>") || strings.HasPrefix(word, "{") || strings.HasPrefix(word, "~") && !strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "/") || word == "" {
 		return false
 	}
 	extension := word[strings.LastIndexByte(word, '.')+1:]

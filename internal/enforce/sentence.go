@@ -21,6 +21,7 @@ func wanted(w match.Word) bool   { return w.Wanted }
 func earlier(w match.Word) bool  { return w.Earlier }
 func later(w match.Word) bool    { return w.Later }
 func setting(w match.Word) bool  { return !w.Wanted && !w.RuledOut }
+func ordered(w match.Word) bool  { return w.Ordered }
 func anywhere(match.Word) bool   { return true }
 
 func (s sentence) mention(w match.Word) mention {
@@ -43,6 +44,14 @@ func (s sentence) named(k kind, keep filter) []string {
 
 func (s sentence) says(list string, keep filter) bool {
 	return slices.ContainsFunc(s.words, func(w match.Word) bool { return keep(w) && listed(list, w.Text) })
+}
+
+// qualified reports whether the sentence narrows its rule with words that a
+// check cannot test: any but mentions, empty words and the given ones.
+func (s sentence) qualified(keep filter, plain string) bool {
+	return slices.ContainsFunc(s.words, func(w match.Word) bool {
+		return keep(w) && s.mention(w).kind == 0 && !listed(emptyWords+" "+plain, w.Text)
+	})
 }
 
 // banned lists the mentions that are themselves ruled out by an instruction,

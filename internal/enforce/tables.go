@@ -16,12 +16,15 @@ const (
 	keywords   = `as import from export type const let var new return class def func use`
 
 	editVerbs    = `edit editing edits modify modifying change changing touch touching write writing create put update updating hand overwrite`
+	placeVerbs   = `go goes belong belongs live lives store stored save saved`
 	writeVerbs   = `write writing add adding leave leaving put include call calling import commit`
 	updateVerbs  = `update updating add bump edit append`
 	speechVerbs  = `say saying reply respond answer tell start begin open end phrase claim`
 	consentWords = `ask asks asked asking approval approves approved permission confirm confirmation confirming consent request requested requests told tell explicit explicitly`
 	// Words that leave "never commit" a rule about every commit.
-	emptyWords = `auto automatically directly changes code work branch anything run running git unprompted yourself first`
+	emptyWords = `auto automatically directly changes code work branch anything run running git unprompted yourself first file files folder directory manually anywhere`
+	// Words that leave a step due after every change.
+	anyChange = `change changing changed edit edits editing modifying finish finishing finished done declaring saying stopping ending marking task turn time source`
 )
 
 // actions are the commands behind words such as "commit" and "before pushing".
