@@ -31,6 +31,13 @@ func TestShapes(t *testing.T) {
 		{"one section", "CLAUDE.md", "# App\n## Layout\n- Code is in src.\n## Gotchas\n- ❌ Trusted the cache.\n", "Mistake: Trusted the cache."},
 		{"no such section", "CLAUDE.md", "# App\n## Layout\n- Code is in src.\n", ""},
 		{"a template", "lessons.md", "# Lessons\n\n```\n## Title\n- a rule here\n```\n<!-- - hidden rule -->\n## YYYY-MM-DD title\n- **Rule:** [what to do]\n## Build\n_None yet._\n", ""},
+		{"a template among lessons", "lessons.md", "# Lessons\n## Drift\nPin versions.\n## Template for new entries\n```\n## Title\n```\n", "Drift: Pin versions."},
+		{"a rule that leads into a list", "lessons.md", "## Drift\n**Mistake**: none pinned\n\n**Rule**: For each tool:\n1. pin it\n2. log it\n", "For each tool: pin it; log it"},
+		{"a rule after its story", "lessons.md", "- The build drifted. Rule: always pin versions.\n", "always pin versions."},
+		{"labels in another language", "lessons.md", "# Lessons\n## Caché\n- **Problema**: datos viejos\n- **Regla**: Vacía la caché.\n", "Vacía la caché."},
+		{"a diary", "lessons.md", "# Lessons\n## 2030-01-02 A\nRule: Pin versions.\n## 2030-01-03 B\nRule: Clear the cache.\n## 2030-01-04 Clocks\n- Store UTC.\n- It drifted.\n", "Pin versions. | Clear the cache. | Clocks: Store UTC."},
+		{"a long topic", "lessons.md", "# Lessons\n## Building the app for the old servers\n- Pin versions.\n- Clear the cache.\n", "Pin versions. | Clear the cache."},
+		{"dated cells", "lessons.md", "# Lessons\n\n[2030-01-02] | it drifted | Pin versions\n", "Pin versions"},
 		{"an index", "lessons.md", "# Lessons\n- [Build](build.md) - about builds\n- `docs/cache.md`: about caches\n", ""},
 	} {
 		var got []string

@@ -52,6 +52,8 @@ func (b block) entries() []Entry {
 	words := b.words(nil)
 	if m := boldLead().FindStringSubmatch(words); m != nil && strings.HasSuffix(m[1], ".") && wordCount(m[1]) > longestTopic {
 		words = m[0] // the rest is its story
+	} else if m := closingRule().FindStringSubmatch(strings.ReplaceAll(words, "\n", " ")); m != nil && imperative().MatchString(m[1]) {
+		words = m[1]
 	}
 	return entry(words, b.source, b.line)
 }
@@ -65,7 +67,11 @@ func (b block) lineEntries() []Entry {
 			continue
 		}
 		text := strings.Join(lines[start:end], " ")
-		entries, start = append(entries, entry(text, text, b.line+start)...), end
+		rule := text
+		if cells := strings.Split(text, " | "); len(cells) == 3 && leadingDate().MatchString(text) { // date, mistake, rule
+			rule = cells[2]
+		}
+		entries, start = append(entries, entry(rule, text, b.line+start)...), end
 	}
 	return entries
 }

@@ -16,8 +16,13 @@ func (s *section) lessons(top bool) []Entry {
 		return s.records()
 	}
 	var below []Entry
+	diary := s.isDiary()
 	for _, child := range s.children {
-		below = append(below, child.lessons(false)...)
+		if diary && child.isDated() && !child.isRecord() && len(child.children) == 0 {
+			below = append(below, child.whole()...)
+		} else {
+			below = append(below, child.lessons(false)...)
+		}
 	}
 	if len(s.fields()) > 1 && len(below) == 0 {
 		return s.records()
@@ -32,6 +37,24 @@ func (s *section) lessons(top bool) []Entry {
 	return append(listed, below...)
 }
 
+// isDiary reports whether most subsections are dated records. The other dated
+// ones are then a lesson each too, only told without labels.
+func (s *section) isDiary() bool {
+	records := 0
+	for _, child := range s.children {
+		if child.isDated() && child.isRecord() {
+			records++
+		}
+	}
+	return records*2 > len(s.children)
+}
+
+// isDated reports whether the heading is a date and a title.
+func (s *section) isDated() bool {
+	_, title := clean(s.text)
+	return title != "" && leadingDate().MatchString(s.text) && !notALesson().MatchString(title)
+}
+
 // isOneLesson judges a section that has no labelled fields.
 func (s *section) isOneLesson(title string, listed int) bool {
 	if listed == 0 {
@@ -43,7 +66,9 @@ func (s *section) isOneLesson(title string, listed int) bool {
 	}
 	// A story with a list in it, and not a list with a line to introduce it.
 	story := s.blocks[0].kind == paragraph && slices.ContainsFunc(s.blocks[1:], func(b block) bool { return b.kind == paragraph || b.kind == code })
-	return statesSomething(title) || readField(s.text).value != "" || story
+	activity, _, _ := strings.Cut(title, " ") // "Deploying the app to the staging cluster" is a topic
+	topic := listed > 1 && strings.HasSuffix(activity, "ing") && !imperative().MatchString(title)
+	return statesSomething(title) && !topic || readField(s.text).value != "" || story
 }
 
 // isRecord reports whether the section is made of labelled fields.
@@ -84,6 +109,8 @@ func (s *section) fields() []field {
 		for _, f := range b.fields() {
 			if f.value == "" && i+1 < len(s.blocks) {
 				f.value = s.blocks[i+1].text
+			} else if items := s.itemsAfter(i); b.kind == paragraph && len(items) > 0 && strings.HasSuffix(f.value, ":") {
+				f.value += " " + strings.Join(items, "; ")
 			}
 			fields = append(fields, f)
 		}
@@ -116,16 +143,20 @@ func (s *section) prose() string {
 		if b.text == "" {
 			continue
 		}
-		var items []string
-		for _, next := range s.blocks[i+1:] {
-			if next.kind != item || !strings.HasSuffix(b.text, ":") {
-				break
-			}
-			items = append(items, next.text)
-		}
-		return b.words(items)
+		return b.words(s.itemsAfter(i))
 	}
 	return ""
+}
+
+// itemsAfter is the list that block i leads into with a colon.
+func (s *section) itemsAfter(i int) (items []string) {
+	for _, next := range s.blocks[i+1:] {
+		if next.kind != item || !strings.HasSuffix(s.blocks[i].text, ":") {
+			break
+		}
+		items = append(items, next.text)
+	}
+	return items
 }
 
 func (b block) words(following []string) string {
@@ -189,7 +220,7 @@ func wording(heading string, fields []field, prose string) string {
 	case imperative().MatchString(title) && statesSomething(title):
 		return title
 	case best.rank == ruleField:
-		return best.value
+		return strings.TrimSuffix(best.value, ":")
 	case best.rank == remedyField:
 		prose = best.value
 	case statesSomething(title):

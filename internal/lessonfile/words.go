@@ -17,16 +17,16 @@ const (
 	datePattern = `\d{4}[-/.]\d\d[-/.]\d\d(?:[ T]\d\d:\d\d\S*)?`
 
 	// The labels of a record's fields, by how well each states the lesson.
-	ruleLabels    = `rules?(?: for myself| going forward| of thumb)?|lessons?(?: learned| learnt)?|learning|(?:key )?takeaway|prevention(?: rule)?|summary|guidance|action|do instead|next time|教训|教訓|规则|規則|结论`
-	remedyLabels  = `fix|solution|resolution|correction|correct (?:approach|pattern|behaviou?r)|suggested (?:action|fix)|workaround|how to (?:apply|avoid)|what should have (?:been done|happened)|right|correct|解决(?:方案|办法)?|修复|正确做法`
-	contextLabels = `problem|issue|mistake|error|bug|symptoms?|(?:root )?cause|what (?:happened|went wrong|i did(?: wrong)?)|why(?: (?:it|this) (?:matters|happened))?|context|trigger|pattern|situation|incident|impact|details|evidence|examples?|metadata|date|logged|status|priority|severity|area|category|tags|source|wrong|failure(?: mode)?|detection(?: signal)?|when to apply|applies to|问题|問題|原因|现象|背景|错误|场景`
+	ruleLabels    = `rules?(?: for myself| going forward| of thumb)?|lessons?(?: learned| learnt)?|learning|(?:key )?takeaway|prevention(?: rule)?|summary|guidance|action|do instead|next time|教训|教訓|规则|規則|结论|ルール|学び|교훈|규칙|règle|leçon|regla|lección|regra|lição|regel|lektion|правило|урок`
+	remedyLabels  = `fix|solution|resolution|correction|correct (?:approach|pattern|behaviou?r)|suggested (?:action|fix)|workaround|how to (?:apply|avoid)|what should have (?:been done|happened)|right|correct|解决(?:方案|办法)?|修复|正确做法|対策|解決(?:策)?|修正|해결(?:책)?|solución|solução|correção|lösung|решение`
+	contextLabels = `problem|issue|mistake|error|bug|symptoms?|(?:root )?cause|what (?:happened|went wrong|i did(?: wrong)?)|why(?: (?:it|this) (?:matters|happened))?|context|trigger|pattern|situation|incident|impact|details|evidence|examples?|metadata|date|logged|status|priority|severity|area|category|tags|source|wrong|failure(?: mode)?|detection(?: signal)?|when to apply|applies to|问题|問題|原因|现象|背景|错误|场景|症状|증상|원인|문제|problème|erreur|problema|causa|erro|fehler|ursache|проблема|причина|ошибка`
 )
 
 var (
 	// A file or section that is about lessons.
 	aboutLessons = lazy(`(?i)lessons|learnings|learned|learnt|pitfall|gotcha|mistakes|anti-?patterns|footguns|corrections|post-?mortems|教训|教訓|经验|踩坑|学び`)
 	// A section about the file itself.
-	aboutTheFile = lazy(`(?i)^(?:(?:table of )?contents|toc|index|(?:entry |lesson )?(?:template|format)|usage|purpose|overview|introduction|legend|instructions|references|related|see also|links|changelog|statistics|archived?|目录|格式|模板)$|^(?:how|when) to (?:use|add|update|write|read|maintain)(?:$| (?:this|an? (?:new )?(?:lesson|entry)|lessons|entries))|\bthis (?:file|document|log)\b`)
+	aboutTheFile = lazy(`(?i)^(?:(?:table of )?contents|toc|index|(?:entry |lesson )?(?:template|format)|usage|purpose|overview|introduction|legend|instructions|references|related|see also|links|changelog|statistics|archived?|目录|格式|模板)$|^(?:how|when) to (?:use|add|update|write|read|maintain)(?:$| (?:this|an? (?:new )?(?:lesson|entry)|lessons|entries))|^(?:template|format) for\b|\bthis (?:file|document|log)\b`)
 	// A file of instructions, of which only some sections hold lessons.
 	instructionFile = lazy(`(?i)claude|agents|gemini|copilot|cursorrules|readme|contributing`)
 
@@ -36,8 +36,10 @@ var (
 	leadingNoise = lazy(`^(?:[^\pL\pN\x60"'“(./~$@<\[-]+|\[[ x]\] |[\[(]?` + datePattern + `[\])]?\s*[·:|—–-]*\s*|(?i:lesson|rule) #?\d+\s*[:.—–-]*\s*|\d+[.)] )+`)
 	trailingDate = lazy(`\s*[(\[]` + datePattern + `[)\]]$`)
 	leadingDate  = lazy(`^[*_\[(]*` + datePattern)
-	boldLead     = lazy(`(?s)^\*\*(.+?)\*\*`)
-	imperative   = lazy(`(?i)^(?:never|always|don['’]t|do not|avoid|prefer|use|run|check|verify|keep|make sure|stop)\s|\b(?:must|should|never)\b|必须|不要|不能`)
+	// "It broke. Rule: pin it", in one bullet.
+	closingRule = lazy(`[.!)]\s+\**(?:Rule|Lesson)\**:\**\s+(.+)`)
+	boldLead    = lazy(`(?s)^\*\*(.+?)\*\*`)
+	imperative  = lazy(`(?i)^(?:never|always|don['’]t|do not|avoid|prefer|use|run|check|verify|keep|make sure|stop)\s|\b(?:must|should|never)\b|必须|不要|不能`)
 	// A link to somewhere else, or a slot that nobody filled in.
 	notALesson  = lazy(`(?i)^(?:\x60?[\w./-]+\.md\x60?(?:$|\s*[:—–-])|\[[^\]]*\]\([^)]*\)(?:$|\s*[:—–-])|https?://\S+$|\[[^\]]*\]$|<[^>]*>$|\{[^}]*\}$|\(.*\)$|(?:none|nothing|no (?:lessons|entries|learnings))\b.*\byet\b|(?:none|n/a|tbd|todo|empty)\.?$|(?:add|append|record) (?:new )?(?:lessons|entries)\b|last updated)|YYYY-MM-DD`)
 	sentenceEnd = lazy(`[^.\s]{2}[.!?]["'”)*]?\s+[^\p{Ll}]|[。！？].`)
