@@ -62,11 +62,11 @@ func TestChangingTheSchedule(t *testing.T) {
 
 func TestStale(t *testing.T) {
 	for want, spoil := range map[string]func(*harness){
-		"is gone":   func(h *harness) { h.must(os.Remove(h.path("out"))) },
-		"shrunk":    func(h *harness) { h.write("out", "") },
-		"now older": func(h *harness) { h.must(os.Chtimes(h.path("out"), time.Time{}, time.Now().Add(-day))) },
-		"future":    func(h *harness) { h.at(1, 0, 0) },
-		"is damaged":   func(h *harness) { h.write("jobs/nightly/"+lastFile, `{"status": "o`) },
+		"is gone":    func(h *harness) { h.must(os.Remove(h.path("out"))) },
+		"shrunk":     func(h *harness) { h.write("out", "") },
+		"now older":  func(h *harness) { h.must(os.Chtimes(h.path("out"), time.Time{}, time.Now().Add(-day))) },
+		"future":     func(h *harness) { h.at(1, 0, 0) },
+		"is damaged": func(h *harness) { h.write("jobs/nightly/"+lastFile, `{"status": "o`) },
 	} {
 		h := healthyHarness(t, outFile)
 		spoil(h)
