@@ -120,6 +120,7 @@ func (n *news) relapses(graduated []memory.Lesson) {
 }
 
 func (n *news) recentIDs(sources *safefile.Sources) (string, error) {
+	sources.Add(n.project.ConfigSources()...)
 	hits := episodic.Hits(n.project)
 	hits.Sources = sources
 	tallies, err := hits.Read(n.now.AddDate(0, 0, 1-radar.Days), n.now)

@@ -3,6 +3,7 @@ package learn
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -97,7 +98,7 @@ type reading struct {
 // readAll reads transcripts ahead, on several cores, and visits their parts in order. It starts
 // none after the deadline, if there is one.
 func (l *Learner) readAll(paths []string, deadline time.Time, visit func(reading)) {
-	if len(paths) == 1 && deadline.IsZero() {
+	if len(paths) == 1 && deadline.IsZero() && fitsOneBatch(paths[0]) {
 		l.readParts(paths[0], visit) // A turn's hook starts no second thread.
 		return
 	}
@@ -129,6 +130,11 @@ func (l *Learner) readAll(paths []string, deadline time.Time, visit func(reading
 			visit(r)
 		}
 	}
+}
+
+func fitsOneBatch(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.Size() <= batchBytes
 }
 
 func (l *Learner) readParts(path string, visit func(reading)) {
