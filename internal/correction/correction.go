@@ -2,14 +2,11 @@
 // agent, states a lasting rule, or gives an instruction that may turn out to be a repeat.
 //
 // It works in three steps: drop what was pasted rather than typed (typed.go), cut the rest into
-// sentences of plain words (sentence.go), and add up the weights of the cues that those contain
-// (objections.go). It keeps no state, calls no model and compiles nothing, because it runs on every turn.
+// sentences of plain words (sentence.go), and add up the weights of their grammatical features
+// (features.go). It keeps no state, calls no model and compiles nothing, because it runs on every turn.
 package correction
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Kind says why a sentence matters.
 type Kind string
@@ -54,12 +51,12 @@ type Finding struct {
 }
 
 const (
-	// threshold is the weight of cues from which a prompt is a correction: one strong cue, or a fair one and a weak one.
-	threshold = strong
+	// threshold is the score from which a prompt is a correction.
+	threshold = 10
+	// fair is the weight of a sentence that is a correction given any second sign.
+	fair = 6
 	// maxSignals bounds the corrections and rules taken from one prompt. More than this is a specification.
 	maxSignals = 3
-	// plainAnswer is the most words of a "no, …" that only answers the agent's question.
-	plainAnswer = 6
 )
 
 // Find returns the findings of a prompt in the order in which they were typed.
@@ -68,9 +65,8 @@ func Find(p Prompt) []Finding {
 	if len(sentences) == 0 {
 		return nil
 	}
-	weights := weigh(p, sentences)
 	var carriers []int
-	if total(p, sentences, weights) >= threshold {
+	if total, weights := score(p, sentences); total >= threshold {
 		carriers = carriersOf(sentences, weights)
 	}
 
@@ -100,84 +96,11 @@ func Find(p Prompt) []Finding {
 // Corrects reports whether the prompt objects to something that the agent did or said.
 func Corrects(p Prompt) bool {
 	sentences := split(Typed(p.Text))
-	return len(sentences) > 0 && total(p, sentences, weigh(p, sentences)) >= threshold
-}
-
-// weigh returns the weight of the cues in each sentence.
-func weigh(p Prompt, sentences []sentence) []int {
-	weights := make([]int, len(sentences))
-	weights[0] = refusal(p, sentences)
-	// Before the agent has said or done anything, only an outright objection can be one.
-	unprovoked := p.First || p.Previous == "" && !p.Stopped
-	for i, s := range sentences {
-		for _, c := range objections {
-			if unprovoked && c.weight < strong || !c.fits(s, i) {
-				continue
-			}
-			weight := c.weight
-			if c.limit && i > 0 {
-				weight--
-			}
-			weights[i] += weight
-		}
-		weights[i] += unspacedWeight(s, i == 0)
-		if s.shouts() {
-			weights[i] += weak
-		}
-		if s.echoes(p.Previous) {
-			weights[i] += weak
-		}
+	if len(sentences) == 0 {
+		return false
 	}
-	return weights
-}
-
-// total judges the prompt as a whole. Only its two weightiest sentences count, or any long prompt
-// would gather enough weak cues to pass.
-func total(p Prompt, sentences []sentence, weights []int) int {
-	sorted := slices.Sorted(slices.Values(weights))
-	sum := sorted[len(sorted)-1]
-	if len(sorted) > 1 && !p.First {
-		sum += sorted[len(sorted)-2]
-	}
-	if p.Stopped && sum > 0 {
-		sum += weak
-	}
-	for _, s := range sentences {
-		if sum >= threshold && s.hasAny(anywhere, ownFaults) {
-			return sum - strong
-		}
-	}
-	return sum
-}
-
-// refusal weighs an opening "no", which may as well be an answer or begin a bug report.
-func refusal(p Prompt, sentences []sentence) int {
-	s := sentences[0]
-	at := s.skip(0, fillers)
-	if at == len(s.words) || !listed(refusals, s.words[at].text) {
-		return 0
-	}
-	rest, from := s, s.skip(at, refusals+" ,")
-	bare := from > at+1 || from == len(s.words)
-	if from == len(s.words) {
-		if len(sentences) == 1 {
-			return 0
-		}
-		rest, from = sentences[1], 0
-	}
-	switch {
-	case rest.startsWithAny(rest.skip(from, fillers), acceptances):
-		return 0
-	case !bare && s.words[at].text == "no" && !s.startsWith(from, afterBareNo):
-		// "No mocks." forbids something; "no popup showed up" reports something.
-		if s.question || s.has(anywhere, "@reporting") || s.has(anywhere, "*ed") {
-			return 0
-		}
-		return fair
-	case len(sentences) == 1 && len(s.words) <= plainAnswer && asksSomething(p.Previous):
-		return fair
-	}
-	return strong
+	total, _ := score(p, sentences)
+	return total >= threshold
 }
 
 // carriersOf picks the sentences that hold what a correction has to teach: those that object and
@@ -198,10 +121,4 @@ func carriersOf(sentences []sentence, weights []int) []int {
 		return []int{next}
 	}
 	return []int{top}
-}
-
-// asksSomething reports whether the last line of the agent's message holds a question.
-func asksSomething(previous string) bool {
-	previous = strings.TrimSpace(previous)
-	return strings.ContainsAny(previous[strings.LastIndexByte(previous, '\n')+1:], "?？")
 }

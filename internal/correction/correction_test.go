@@ -177,15 +177,26 @@ func TestMovingAlongIsNoInstruction(t *testing.T) {
 }
 
 func TestEveryPatternCanMatch(t *testing.T) {
-	for _, c := range slices.Concat(objections, rules) {
-		parts := strings.Split(c.pattern, " ")
-		if strings.ContainsAny(parts[0], "?!$.") || slices.Contains(parts, "") {
-			t.Errorf("%q is malformed", c.pattern)
+	patterns := slices.Concat(rules, directives, acceptances, questions, hedges)
+	for _, f := range features {
+		patterns = append(patterns, f.forms...)
+	}
+	for _, pattern := range patterns {
+		if slices.Contains(strings.Split(pattern, " "), "") {
+			t.Errorf("%q is malformed", pattern)
 		}
-		for choice := range strings.FieldsFuncSeq(c.pattern, func(r rune) bool { return strings.ContainsRune(" |?!", r) }) {
-			if choice[0] == '@' && class(choice) == "" || choice[0] != '@' && spellOut(choice) != choice {
-				t.Errorf("%q in %q is no word that a sentence can have", choice, c.pattern)
+		for choice := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(" |?!<", r) }) {
+			if choice[0] == '@' && choice != "@past" && class(choice) == "" || choice[0] != '@' && spellOut(choice) != choice {
+				t.Errorf("%q in %q is no word that a sentence can have", choice, pattern)
 			}
+		}
+	}
+}
+
+func TestFeaturesAgainstComeLast(t *testing.T) {
+	for i, f := range features[1:] {
+		if features[i].early < 0 && f.early > 0 {
+			t.Errorf("%q comes after %q, and so may be skipped", f.name, features[i].name)
 		}
 	}
 }

@@ -60,13 +60,8 @@ func (s sentence) coreEnd(at, end int) int {
 // afterLeadIn skips fillers and courtesies, and reports whether they made the clause a request.
 func (s sentence) afterLeadIn(from int) (at int, asked bool) {
 	for at = from; at < len(s.words); {
-		length := 0
-		for _, lead := range requests {
-			if s.startsWith(at, lead) {
-				length, asked = strings.Count(lead, " ")+1, true
-				break
-			}
-		}
+		length := s.lengthOfAny(at, requests)
+		asked = asked || length > 0
 		if length == 0 && !listed(fillers, s.words[at].text) {
 			break
 		}
@@ -172,15 +167,7 @@ func (s sentence) unspacedInstructions() []instruction {
 }
 
 func (s sentence) statesRule() bool {
-	if s.question {
-		return false
-	}
-	for _, c := range rules {
-		if s.has(c.at, c.pattern) {
-			return true
-		}
-	}
-	return s.unspaced() && s.containsAny(lastingPhrases)
+	return !s.question && (s.asserts(rules...) || s.unspaced() && s.containsAny(lastingPhrases))
 }
 
 // directs reports whether the sentence says what to do or to avoid.
@@ -188,13 +175,13 @@ func (s sentence) directs() bool {
 	if s.unspaced() {
 		return s.containsAny(directivePhrases)
 	}
-	return !s.question && s.hasAny(clause, directives)
+	return !s.question && s.asserts(directives...)
 }
 
 // substantial reports whether the sentence is about something, unlike "no, that is wrong" or "keep it".
 // A verb alone will do when it is forbidden: "do not amend".
 func (s sentence) substantial() bool {
-	forbids := s.has(anywhere, "not|never|stop")
+	forbids := s.find("not|never|stop", true) >= 0
 	for _, w := range s.words {
 		name := s.nameOf(w)
 		if name == "" || listed(refusals, w.text) || listed(protests, w.text) || listed(taskVerbs, w.text) {

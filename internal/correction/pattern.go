@@ -1,92 +1,67 @@
 package correction
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A pattern is a run of words, matched without being compiled:
 //
 //	a|b     either word
 //	a|b?    either, or none
 //	@verb   a word of a class (see class)
+//	@past   a verb in the past tense
 //	*ing    a word with that ending; * alone is any word but a pause
 //	...     up to six words
 //	!a|b    the next word, if there is one, is none of these
 //	$       the end of the sentence or of a clause
+//	<a|b    the word before the one just matched, if there is one, is none of these
 //
-// The first part must be a plain choice of words.
+// The first part must be a plain choice of words. A pattern may begin anywhere but in a condition, unless it has one of these in front:
+//
+//	^       the start of the sentence, after any fillers and an opening "no"
+//	,       the same, or the start of a clause
 
-// place is where in a sentence a pattern may begin.
-type place int
+const maxGap = 6
 
-const (
-	anywhere place = iota
-	// clause is the start of a sentence or of a clause, after any fillers.
-	clause
-	// head is the start of a sentence, after any fillers and an opening "no".
-	head
-	// opening is the head of the prompt's first sentence.
-	opening
-	// early is anywhere in the prompt's first sentence, if that is a short one.
-	early
-)
-
-const (
-	maxGap        = 6
-	shortSentence = 30
-)
-
-func (s sentence) has(at place, pattern string) bool {
+// find returns the index of the first word from which the pattern matches, or -1.
+func (s sentence) find(pattern string, inQuestions bool) int {
 	words := s.words
-	switch {
-	case at == early && len(words) > shortSentence:
-		return false
-	case at == head, at == opening:
+	pattern, atHead := strings.CutPrefix(pattern, "^ ")
+	pattern, atClause := strings.CutPrefix(pattern, ", ")
+	if atHead {
 		words = words[:s.headLength]
 	}
 	// This is the hot loop, so the first part of the pattern is taken apart once, not once a word.
+	at := -1
 	choices, rest, _ := strings.Cut(pattern, " ")
 	for choices != "" {
 		var choice string
 		choice, choices, _ = strings.Cut(choices, "|")
 		literal := choice[0] != '@' && choice[0] != '*'
+		if literal && s.sieve&sieveBit(choice) == 0 {
+			continue
+		}
 		for i := range words {
 			w := &words[i]
-			if literal && w.text != choice || at == clause && !w.leads {
+			if literal && w.text != choice || w.supposed || atClause && !w.leads || w.asked && !inQuestions {
 				continue
 			}
-			if (literal || fits(choice, w.text)) && s.startsWith(i+1, rest) && !s.supposes(i) {
-				return true
+			if (literal || fits(choice, w.text)) && s.startsWith(i+1, rest) {
+				at, words = i, words[:i]
+				break
 			}
 		}
 	}
-	return false
+	return at
 }
 
-// markClauses notes the words at which the sentence and its clauses can be said to start.
-func (s *sentence) markClauses() {
-	leads := true
-	for i := range s.words {
-		w := &s.words[i]
-		w.leads = leads
-		if leads && s.headLength == i {
-			s.headLength++
-		}
-		leads = w.text == pause || leads && (listed(fillers, w.text) || listed(refusals, w.text))
-	}
-}
+// sieveBit maps a word to one of 64 bits.
+func sieveBit(word string) uint64 { return 1 << ((int(word[0])*5 + len(word)*11) % 64) }
 
-func (s sentence) hasAny(at place, patterns []string) bool {
-	for _, pattern := range patterns {
-		if s.has(at, pattern) {
-			return true
-		}
-	}
-	return false
-}
-
-// supposes reports whether the words from i on are a condition, as in "push if you have not".
-func (s sentence) supposes(i int) bool {
-	return i > 0 && listed("if unless when whether until once case so sure ensure", s.words[i-1].text) && listed("you we it that this i", s.words[i].text) &&
-		(i > 1 || s.words[0].text != "so")
+// asserts reports whether any of the patterns matches outside a question.
+func (s sentence) asserts(patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return s.find(pattern, false) >= 0 })
 }
 
 // startsWith reports whether the pattern matches from word i on.
@@ -106,6 +81,8 @@ func (s sentence) startsWith(i int, pattern string) bool {
 			}
 		}
 		return false
+	case part[0] == '<':
+		return (i < 2 || !oneOf(part[1:], s.words[i-2].text)) && s.startsWith(i, rest)
 	case part[0] == '!':
 		return (atEnd || !oneOf(part[1:], s.words[i].text)) && s.startsWith(i, rest)
 	}
@@ -123,6 +100,17 @@ func (s sentence) startsWithAny(i int, patterns []string) bool {
 		}
 	}
 	return false
+}
+
+// lengthOfAny returns the number of words in the first of the patterns to match from word i on, or 0.
+// The patterns must have no gaps or options.
+func (s sentence) lengthOfAny(i int, patterns []string) int {
+	for _, pattern := range patterns {
+		if s.startsWith(i, pattern) {
+			return strings.Count(pattern, " ") + 1
+		}
+	}
+	return 0
 }
 
 // skip returns the index of the first word from i on that is not in the list.
@@ -146,6 +134,9 @@ func oneOf(choices, word string) bool {
 func fits(choice, word string) bool {
 	switch choice[0] {
 	case '@':
+		if choice == "@past" {
+			return fits("*ed", word) || listed(irregularPasts, word)
+		}
 		return listed(class(choice), word)
 	case '*':
 		return word != pause && strings.HasSuffix(word, choice[1:]) && (choice == "*" || !listed(notInflected, word))

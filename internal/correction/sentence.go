@@ -21,6 +21,8 @@ type word struct {
 	start, end int
 	// leads says that only fillers stand between the word and the start of its clause.
 	leads bool
+	// asked and supposed say that the word is in a question, or in a condition.
+	asked, supposed bool
 }
 
 type sentence struct {
@@ -29,6 +31,8 @@ type sentence struct {
 	question bool
 	// headLength counts the leading fillers and the word after them.
 	headLength int
+	// sieve has the sieveBit of each word set, which rules most patterns out without a search.
+	sieve uint64
 }
 
 // shouts reports a negation in capitals, or an exclamation.
@@ -38,7 +42,7 @@ func (s sentence) shouts() bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(s.text, "!") || strings.HasSuffix(s.text, "??")
+	return strings.HasSuffix(s.text, "!") && len(s.words) > interjection || strings.HasSuffix(s.text, "??")
 }
 
 // echoes reports whether the sentence quotes a few of the agent's words back at it.
@@ -69,6 +73,15 @@ func (s sentence) containsAny(phrases string) bool {
 	return false
 }
 
+func (s sentence) beginsWithAny(phrases string) bool {
+	for phrase := range strings.FieldsSeq(phrases) {
+		if strings.HasPrefix(s.text, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
 // split cuts lines into sentences.
 func split(lines []string) []sentence {
 	var sentences []sentence
@@ -76,7 +89,6 @@ func split(lines []string) []sentence {
 		for line = trimMarker(line); line != "" && len(sentences) < maxSentences; {
 			s, rest := scan(line)
 			if len(s.words) > 0 && s.text[0] != '(' {
-				s.question = s.question || s.startsWithAny(s.skip(0, fillers), unmarkedQuestions)
 				s.markClauses()
 				sentences = append(sentences, s)
 			}
@@ -171,9 +183,12 @@ func spellOut(typed string) string {
 		case "i'd":
 			return "i would"
 		}
+		if verb, ok := strings.CutSuffix(w, "n't"); ok && !listed(auxiliaries+" ca wo", verb) {
+			return "does not" // Whatever was mistyped, it is negated.
+		}
 		w = strings.ReplaceAll(w, "'", "")
 	}
-	if verb, ok := strings.CutSuffix(w, "nt"); ok && listed("do does did is are was were has have had should would could must", verb) {
+	if verb, ok := strings.CutSuffix(w, "nt"); ok && listed(auxiliaries, verb) {
 		return verb + " not"
 	}
 	switch w {
@@ -183,7 +198,7 @@ func spellOut(typed string) string {
 		return "will not"
 	case "its", "thats", "theres", "whats":
 		return w[:len(w)-1] + " is"
-	case "ive", "youve", "weve":
+	case "ive", "youve", "weve", "shouldve", "couldve":
 		return w[:len(w)-2] + " have"
 	case "youre", "theyre":
 		return w[:len(w)-2] + " are"
@@ -193,6 +208,8 @@ func spellOut(typed string) string {
 		return "let us"
 	case "u":
 		return "you"
+	case "r":
+		return "are"
 	case "ur":
 		return "your"
 	case "pls", "plz":

@@ -2,10 +2,15 @@ package correction
 
 // Lists of words, separated by spaces. They are constants so that they cost nothing at start-up.
 const (
-	refusals = "no nope nah nein non não нет"
+	refusals = "no nope nop nah nein non não нет"
+
+	auxiliaries = "am is are was were do does did have has had can could will would should must"
+
+	irregularPasts = "ran run wrote written put made left did done got took taken went gone built gave given kept sent set chose threw " +
+		"broke broken forgot said told read"
 
 	// fillers lead into a sentence and change nothing about it.
-	fillers = ", hmm hm um uh oh ah ok okay well wait actually but and also so please just sorry hey bro dude man yeah yes yep " +
+	fillers = ", hmm hm um uh oh ah ok okay well wait actually but and also so please just sorry hey bro mate dude man yeah yes yep " +
 		"note now then again ugh similarly moreover finally"
 
 	// introducers, before a colon, hand over to pasted text.
@@ -74,16 +79,20 @@ var preambles = []string{
 
 // directives begin a clause that says what to do or to avoid.
 var directives = []string{
-	"@verb|always|never !is|are|was|were|has|, *", "do not !@harmless *", "stop *ing", "you|we @degree? should|must|need|always|never|use",
-	"we do not use|do|allow|commit", "i @degree? told|said|asked you? not? to? @verb", "let us not",
+	", @verb|always|never !is|are|was|were|has|, *", ", do not !@mental|@subject|forget *", ", stop *ing", ", you|we @adverb? should|must|need|always|never|use",
+	", we do not use|do|allow|commit", ", i @adverb? told|said|asked you? not? to? @verb", ", let us not",
 }
 
 // Phrases in scripts that have no spaces between words, separated by spaces.
 const (
-	lastingPhrases   = "以后都 以後都 以后不要 以後不要 以后请 以後請 从现在开始 從現在開始 今后 今後は 永远不要 永遠不要 请记住 請記住 これからは 앞으로는"
-	requestPhrases   = "请 請 记得 記得 ください 주세요"
-	carryOnPhrases   = "继续 繼續 続けて 계속"
-	directivePhrases = "请 請 用 不要 别 別 应该 應該 必须 必須 ください ないで 使って 마세요"
+	refusingPhrases  = "不对 不對 不是 不， 错了 錯了 不要 别 別用 请不要 請不要 違う 違います いや、 いいえ 아니, 아니야 아니요 그게"
+	objectingPhrases = "我说过 我說過 我说的是 我的意思是 我是说 我是說 你忘了 你漏 你没 你沒 你并没 你搞错 你搞錯 你为什么 你為什麼 不要再 改回 撤销 回滚 " +
+		"そうじゃな 使わないで 言ったよ 元に戻して 間違って 勝手に 하지마 말했잖 롤백 되돌려 원복"
+	contrastingPhrases = "而不是 不应该 不應該 ではなく じゃなくて ないで 말고 아니라"
+	lastingPhrases     = "以后都 以後都 以后不要 以後不要 以后请 以後請 从现在开始 從現在開始 今后 今後は 永远不要 永遠不要 请记住 請記住 これからは 앞으로는"
+	requestPhrases     = "请 請 记得 記得 ください 주세요"
+	carryOnPhrases     = "继续 繼續 続けて 계속"
+	directivePhrases   = "请 請 用 不要 别 別 应该 應該 必须 必須 ください ないで 使って 마세요"
 )
 
 // class returns the words that a name in a pattern stands for.
@@ -93,19 +102,38 @@ func class(name string) string {
 		return verbs
 	case "@refusal":
 		return refusals
-	case "@degree":
-		return "just still also really totally completely clearly actually simply quite entirely already explicitly " +
-			"specifically literally definitely fundamentally even only so way all obviously accidentally absolutely"
-	case "@fault":
-		return "forgot forgotten missed broke broken ignored skipped misunderstood misread messed screwed overwrote " +
-			"overwritten lied hallucinated failed overcomplicated ignoring overthinking overcomplicating misunderstanding"
+	case "@aux":
+		return auxiliaries
+	case "@be":
+		return "is are was were"
+	case "@seem":
+		return "is are was were looks look seems seem sounds feels reads"
+	case "@subject":
+		return "i you we it they this that these those there the my our your"
+	case "@adverb":
+		return "just still also really totally completely clearly actually simply quite entirely already explicitly specifically literally " +
+			"definitely even only so way all obviously accidentally absolutely very now probably basically kinda originally"
+	case "@tell":
+		return "said told asked meant mentioned explained specified requested intended stated"
+	case "@mental": // verbs of thinking, and of talk, which do nothing to the project
+		return "know think see understand remember recall care mind worry bother need needed want wanted have get able sure " +
+			"say said saying mentioned suggest suggested suggesting recommend recommended asked thinking"
+	case "@fail":
+		return "forgot forgotten forgetting missed broke ignored ignoring skipped misunderstood misunderstanding misread misinterpreted messed " +
+			"screwed overwrote lied lying hallucinated hallucinating overcomplicated overcomplicating overthinking overengineering ruined"
+	case "@undo":
+		return "undo revert rollback unstage redo"
+	case "@wrong":
+		return "wrong wrongly incorrect incorrectly mistaken backwards inaccurate unacceptable untrue"
 	case "@poor":
-		return "bad terrible horrible awful ugly stupid silly dumb lazy hack workaround band-aid bandaid lie nonsense cheating " +
-			"worse false inaccurate useless pointless irrelevant misleading overkill unreadable sloppy"
-	case "@did":
-		return "ran wrote put made left did got took went built"
-	case "@harmless": // after "do not", these forbid nothing
-		return "worry know think forget we you i they care mind bother hesitate understand see have need remember get"
+		return "bad terrible horrible awful ugly stupid silly dumb hack hacky workaround band-aid lie nonsense cheating worse useless " +
+			"pointless irrelevant unrelated misleading overkill unreadable sloppy unnecessary unneeded redundant overengineered over-engineered overcomplicated"
+	case "@right":
+		return "right correct true accurate acceptable ok okay good helpful useful point solution fix answer way goal issue problem case"
+	case "@approval":
+		return "good great fine nice perfect awesome cool excellent amazing thanks thank"
+	case "@curse":
+		return "the tf hell fuck heck on earth exactly"
 	case "@reporting": // after "no …", these make it a report
 		return "is are was were has have shows show appears appear happens found yet still seen there luck change difference " +
 			"output error errors response results dice"
