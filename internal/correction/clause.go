@@ -18,6 +18,8 @@ func (s sentence) opensCondition(i int) bool {
 		return true
 	case "sure", "case", "check":
 		return s.startsWith(i+1, "@subject")
+	case "that", "which": // A relative clause only says which thing is meant.
+		return !s.words[i].leads && s.startsWith(i+1, "<think|see|note|remember|said|mean|is we|i|are|do|does")
 	case "so":
 		return s.startsWith(i+1, "that? we|i|you do|can|will")
 	}

@@ -33,12 +33,12 @@ var features = []feature{
 	{name: "called to account", early: 12, late: 10, inQuestions: true, forms: []string{
 		"why @curse? @curse? @aux not? you !@mental", "why you !think|suggest|recommend",
 		"did|do|have|are you not? even|seriously|kidding|forget|still", "did|are|were|have not you", "did|are you not|just !get|see",
-		"what @curse? @curse? are|have|did you doing|done|do here? $", "who told|asked|said",
+		"what @curse? @curse? are|have|did you doing|done|do|saying|talking here|about? $", "who told|asked|said",
 		", did|have not? i|we not? ever? @tell|ask|tell|say|agree", "how many times", "can|could|would you please? not|stop",
 	}},
 	{name: "challenge", early: 8, late: 6, inQuestions: true, forms: []string{
 		", is|are|was|were|did|should|does not @subject", ", why @be there", ", why was|were ... @past",
-		"is|are|do it|that|this|we really", ", why did|are|would|have not? we", ", why @verb", "are you ... sure",
+		"is|are|do it|that|this|we really", ", why did|are|would|have not? we", ", why @verb", "but why", "are you ... sure",
 		"do|did you actually|really|understand", "where did|are|is my|you", ", is|are that|this|it not",
 	}},
 
@@ -46,8 +46,8 @@ var features = []feature{
 	{name: "said already", early: 12, late: 10, forms: []string{
 		"i @aux? @adverb? @adverb? @tell !the|a|them|him|her", "i @adverb? meant|said",
 		"i did|have|do|never not? ask|asked|say|said|tell|told|mean|request|wanted", "i did not want",
-		"i am|was @adverb? not? talking|referring|asking", "not i want|need|@tell", "not what|how|where",
-		"what i mean|want|wanted is|was", "^ i mean !,|@subject|if|yes|yeah|sure", "we have? @adverb? agreed|said|discussed",
+		"i am|was @adverb? not? talking|referring|asking", "not i want|need|@tell", "not exactly|@adverb? what|how|where",
+		"what i am? mean|wanted|asking|saying is|was", "^ i mean !,|@subject|if|yes|yeah|sure", "we have? @adverb? agreed|said|discussed",
 		"^ again ,",
 	}},
 	{name: "expected otherwise", early: 7, late: 5, forms: []string{
@@ -58,7 +58,7 @@ var features = []feature{
 		"follow|per|read|reread|check|see|against|violates ... claude.md|agents.md|instructions|conventions|guidelines|rules",
 		"claude.md|agents.md|conventions|guidelines|rules @adverb? say|says",
 	}},
-	{name: "already so", early: 5, late: 4, forms: []string{"already"}},
+	{name: "already so", early: 5, late: 5, forms: []string{"already"}},
 	{name: "with more care", early: 8, late: 4, forms: []string{
 		", @verb|do|reread ... properly|carefully|correctly|harder", ", actually read|run|test|check|look|verify", "this|next time",
 		", @verb ... before you", ", read|reread|look|think ... again", ", ask|answer|show ... ... first|before",
@@ -66,22 +66,22 @@ var features = []feature{
 	{name: "quotes the agent", early: 3, late: 3, test: func(s sentence, p Prompt) bool { return s.echoes(p.Previous) }},
 
 	// The user judges the work.
-	{name: "verdict", early: 11, late: 6, forms: []string{
-		"that|this|it|which|these|those|they @seem @adverb? a|an|the? @wrong|@poor|too", "^ @wrong|@poor|too !case|request|gateway",
+	{name: "verdict", early: 11, late: 5, forms: []string{
+		"is the wrong", "that|this|it|which|these|those|they @seem @adverb? a|an|the? @wrong|@poor|too", "^ @wrong|@poor|too !case|request|gateway",
 		"^ way|far|much too", "not @adverb? a|an|the? @right !now", "not make ... sense", "no|zero sense|point",
-		"other way a? round|around", "the opposite $", "i disagree|hate|dislike|refuse", "i do not like|agree",
+		"other way a? round|around", "the opposite $", "i disagree|hate|dislike|refuse", "i do not @adverb? like|love|agree",
 		"not think that|this|it is @right", "not allowed|permitted", "that|this @adverb? broke|defeats", "^ not really|quite|exactly",
 	}},
-	{name: "fault named", early: 8, late: 2, forms: []string{
+	{name: "fault named", early: 8, late: 1, forms: []string{
 		"@wrong|@poor <something|anything|is !compatibility|compatible|compat", "is <what @wrong|@poor",
-		"too much|many|long|big|small|complex|complicated|verbose|slow", "will|would|can not work", "not going|gonna to? work",
-		"does|do not exist", "is|are <that|which not @adverb? needed|necessary|relevant|related",
+		"too much|many|long|big|small|complex|complicated|verbose|slow", "will|would|can not work", "will|would|going to? break", "not going|gonna to? work",
+		"does|do not exist", "is|are <that|which not @adverb? relevant|related",
 	}},
 	{name: "denial", early: 7, late: 3, forms: []string{
 		", that|this|those|these @adverb? @aux @adverb? not", ", it|they @be not !*ing", "^ the * *? was|were|has|have not been? @past",
 		"^ not !sure|yet|now|bad|*ing", "is|are never",
 	}},
-	{name: "negation", early: 4, late: 1, forms: []string{"not|never !@mental|yet|bad"}},
+	{name: "negation", early: 4, late: 1, forms: []string{"not|never !@mental|yet|bad|forget"}},
 	{name: "states a fact", early: 4, forms: []string{
 		"^ it|that|this|those|they @be !@approval|what", "^ we have? already", "^ that|this|those|these * @be !@approval",
 		"^ it|that|this|those *? @be just|only", "^ there @be no|only", "^ we use",
@@ -89,7 +89,7 @@ var features = []feature{
 	}},
 
 	// The user takes it back, or rules it out.
-	{name: "undo", early: 11, late: 7, inQuestions: true, forms: []string{
+	{name: "undo", early: 11, late: 6, inQuestions: true, forms: []string{
 		", @undo", "you|us|please|just|and @undo", "put|change|bring|move|switch|add|set|turn it|that|this|them|those back",
 		", put|bring|add the|my|our * *? back", "roll|bring|put back", "back to the|how|what|using old|original|previous|earlier|it|way",
 		", scrap|scratch|discard|ditch|cancel that|this|those|these|it|all|your", ", start over",
@@ -101,13 +101,13 @@ var features = []feature{
 		"^ do not !@mental|@subject|forget|hesitate *", ", stop|quit *ing", "^ stop $", ", leave ... alone", "^ avoid *", "^ no more",
 	}},
 	{name: "rules out", early: 6, late: 5, forms: []string{
-		"should|must|shall @adverb? not|never", "do|never not? want", ", we do|can|would|never not? !@mental|can|do|would|not @verb|do",
+		"should|must|shall @adverb? not|never", "do|never not? want", ", we do|can|would not !@mental @verb|do", ", we never @verb|do",
 		"let us not", "and|but|, please? do not !@mental|@subject|forget *", "would rather not|you",
 		"i do not think that|this|it|we|you", ", never @verb",
 	}},
 
 	// The user sets one thing against another.
-	{name: "this, not that", early: 9, late: 4, forms: []string{
+	{name: "this, not that", early: 9, late: 3, forms: []string{
 		",|and <@refusal not !sure|yet|now|bad|really|*ing *",
 		"not <@aux|@subject|@adverb|but|or|to|why|us|maybe|, the|a|an|in|on|at|to|from|just|for|with",
 		"use|using|is|are !@adverb * not !sure|yet|now|*ing|*ed *", "not ... but the|a|an|in|on|as|to|for|rather|instead",
@@ -123,7 +123,7 @@ var features = []feature{
 
 	// Tone.
 	{name: "taken aback", early: 4, inQuestions: true, forms: []string{
-		"^ wait|but|um|uh|err|huh|whoa|woah|hold|hang|actually|dude|bro|bruh|mate|hey|well", "^ what|really|seriously $", "^ i mean",
+		"^ wait|but|um|uh|err|huh|whoa|woah|hold|hang|actually|dude|bro|bruh|mate|hey", "^ what|really|seriously $", "^ i mean",
 	}},
 	{name: "swears", early: 6, late: 4, inQuestions: true, forms: []string{
 		"wtf|tf|ffs|ugh|argh|damn|dammit|fuck|fucking|shit|hell|stupid|idiot",
@@ -153,12 +153,12 @@ var features = []feature{
 		"^ yes|yeah|yep|sure|@approval", "is|are|looks|sounds|seems|all @adverb? @approval", "^ done|ok|okay done? $",
 		"good|great|nice job|work",
 	}},
-	{name: "proposes", early: -3, late: -1, inQuestions: true, forms: []string{
+	{name: "proposes", early: -3, inQuestions: true, forms: []string{
 		"maybe|perhaps|wonder|wondering|curious|guess", "can|could|should|shall we", "what|how about", "do you think",
 		"^ now|next|also !time",
 	}},
-	{name: "seeks agreement", early: -5, test: func(s sentence, _ Prompt) bool {
-		return s.question && listed("right or correct yeah", s.words[len(s.words)-1].text)
+	{name: "seeks confirmation", early: -4, test: func(s sentence, _ Prompt) bool {
+		return s.question && !s.words[len(s.words)-1].asked && !s.shouts()
 	}},
 	{name: "reports a symptom", early: -4, late: -2, forms: []string{
 		"not see|seeing|work|working|show|showing|load|loading|respond !because|why", "error|errors|fails|failing|failed|bug|crashes",

@@ -216,7 +216,7 @@ func spellOut(typed string) string {
 		return "please"
 	}
 	switch {
-	case strings.HasPrefix(w, "hm") && strings.Trim(w, "hm") == "":
+	case strings.HasPrefix(w, "h") && strings.HasSuffix(w, "m") && strings.Trim(w, "hum") == "":
 		return "hmm"
 	case strings.HasPrefix(w, "u") && strings.HasSuffix(w, "m") && strings.Trim(w, "uhm") == "":
 		return "um"

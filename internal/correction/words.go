@@ -120,7 +120,7 @@ func class(name string) string {
 			"say said saying mentioned suggest suggested suggesting recommend recommended asked thinking"
 	case "@fail":
 		return "forgot forgotten forgetting missed broke ignored ignoring skipped misunderstood misunderstanding misread misinterpreted messed " +
-			"screwed overwrote lied lying hallucinated hallucinating overcomplicated overcomplicating overthinking overengineering ruined"
+			"screwed overwrote lied lying hallucinated hallucinating overcomplicated overcomplicating overthinking overengineering overdid overdone ruined"
 	case "@undo":
 		return "undo revert rollback unstage redo"
 	case "@wrong":
