@@ -28,7 +28,7 @@ func (s sentence) opensCondition(i int) bool {
 
 // markClauses notes for each word whether it starts a clause, and whether that clause asks or supposes.
 func (s *sentence) markClauses() {
-	leads, asked := true, false
+	leads, asked, conditioned := true, false, false
 	hedgeEnd, conditionEnd := 0, 0
 	for i := range s.words {
 		w := &s.words[i]
@@ -44,7 +44,8 @@ func (s *sentence) markClauses() {
 			hedgeEnd = max(hedgeEnd, i+s.lengthOfAny(i, hedges))
 		}
 		w.leads, w.asked, w.supposed = leads, asked, i < conditionEnd
-		if s.opensCondition(i) {
+		if s.opensCondition(i) || conditioned && w.text == "and" {
+			conditioned = true
 			conditionEnd = i + 1 + conditionLength
 		}
 		leads = w.text == pause || w.text == "but" || i < hedgeEnd || leads && (listed(fillers, w.text) || listed(refusals, w.text))

@@ -37,6 +37,12 @@ func TestCorrections(t *testing.T) {
 		"we don't squash here",
 		"go back to the previous layout",
 		"did I ask for a refactor?",
+		"I think you renamed the old column",
+		"that's not the live database, can you check that one?",
+		"could you stop reformatting my files?",
+		"hang on, why are we patching the vendor folder?",
+		"that dosn't belong there, keep it in the model",
+		"I said the footer. Maybe we can also look at the errors later?",
 		"nein, benutze pnpm",
 		"no uses npm en este proyecto",
 		"нет, используй pnpm",
@@ -56,6 +62,8 @@ func TestLookAlikes(t *testing.T) {
 		"no errors in the console", "don't worry about the warning", "don't we have a helper for this?",
 		"push it if you haven't", "I was wrong, revert that", "never mind", "it always takes ages to start",
 		"why is the build slow?", "can you add a retry?", "1. yes\n2. no, later",
+		"can you stop the dev server?", "you were disconnected", "so that isn't cached, right?", "we can merge it now",
+		"if it goes red and I asked you to look, could you?", "list the flags that we don't use", "can you check you didn't miss one?",
 		"what does `you forgot the flag` mean?", `the dialog says "do not close this window"`,
 	} {
 		if got := signals(Prompt{Text: text, Previous: done}); len(got) > 0 {

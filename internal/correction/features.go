@@ -24,7 +24,7 @@ var features = []feature{
 		"without asking|permission|approval",
 	}},
 	{name: "agent acted", early: 8, late: 5, forms: []string{
-		", you have|are|were? @adverb? !@mental @past|*ing", "^ you said|told|claimed|promised",
+		", you have? @adverb? !@mental @past", ", you are|were @adverb? !@mental *ing", "^ you said|told|claimed|promised",
 	}},
 	{name: "agent's duty", early: 7, late: 5, forms: []string{
 		"you @adverb? should|must|shall !be|have|see", "you @adverb? need|have to", "you should be *ing",
@@ -34,10 +34,10 @@ var features = []feature{
 		"why @curse? @curse? @aux not? you !@mental", "why you !think|suggest|recommend",
 		"did|do|have|are you not? even|seriously|kidding|forget|still", "did|are|were|have not you", "did|are you not|just !get|see",
 		"what @curse? @curse? are|have|did you doing|done|do|saying|talking here|about? $", "who told|asked|said",
-		", did|have not? i|we not? ever? @tell|ask|tell|say|agree", "how many times", "can|could|would you please? not|stop",
+		", did|have not? i|we not? ever? @tell|ask|tell|say|agree", "how many times", "can|could|would you please? not", "you please? stop *ing",
 	}},
 	{name: "challenge", early: 8, late: 6, inQuestions: true, forms: []string{
-		", is|are|was|were|did|should|does not @subject", ", why @be there", ", why was|were ... @past",
+		", is|are|was|were|did|should|does not @subject", ", why @be there still|a|an", ", why was|were ... @past",
 		"is|are|do it|that|this|we really", ", why did|are|would|have not? we", ", why @verb", "but why", "are you ... sure",
 		"do|did you actually|really|understand", "where did|are|is my|you", ", is|are that|this|it not",
 	}},
@@ -81,7 +81,7 @@ var features = []feature{
 		", that|this|those|these @adverb? @aux @adverb? not", ", it|they @be not !*ing", "^ the * *? was|were|has|have not been? @past",
 		"^ not !sure|yet|now|bad|*ing", "is|are never",
 	}},
-	{name: "negation", early: 4, late: 1, forms: []string{"not|never !@mental|yet|bad|forget"}},
+	{name: "negation", early: 4, late: 1, forms: []string{"not|never !@mental|yet|bad|forget", "should|must not"}},
 	{name: "states a fact", early: 4, forms: []string{
 		"^ it|that|this|those|they @be !@approval|what", "^ we have? already", "^ that|this|those|these * @be !@approval",
 		"^ it|that|this|those *? @be just|only", "^ there @be no|only", "^ we use",
