@@ -1,5 +1,13 @@
 package correction
 
+// mood says in which ways a word is not part of a plain assertion.
+type mood uint8
+
+const (
+	asked    mood = 1 << iota // in a question
+	supposed                  // in a condition
+)
+
 // conditionLength is how far a condition is taken to reach when no comma ends it.
 const conditionLength = 8
 
@@ -28,7 +36,7 @@ func (s sentence) opensCondition(i int) bool {
 
 // markClauses notes for each word whether it starts a clause, and whether that clause asks or supposes.
 func (s *sentence) markClauses() {
-	leads, asked, conditioned := true, false, false
+	leads, asks := true, false
 	hedgeEnd, conditionEnd := 0, 0
 	for i := range s.words {
 		w := &s.words[i]
@@ -40,15 +48,20 @@ func (s *sentence) markClauses() {
 			if s.headLength == i {
 				s.headLength++
 			}
-			asked = asked || s.startsWithAny(i, questions)
+			asks = asks || s.startsWithAny(i, questions)
 			hedgeEnd = max(hedgeEnd, i+s.lengthOfAny(i, hedges))
 		}
-		w.leads, w.asked, w.supposed = leads, asked, i < conditionEnd
-		if s.opensCondition(i) || conditioned && w.text == "and" {
-			conditioned = true
+		w.leads = leads
+		if asks {
+			w.mood |= asked
+		}
+		if i < conditionEnd {
+			w.mood |= supposed
+		}
+		if s.opensCondition(i) {
 			conditionEnd = i + 1 + conditionLength
 		}
 		leads = w.text == pause || w.text == "but" || i < hedgeEnd || leads && (listed(fillers, w.text) || listed(refusals, w.text))
 	}
-	s.question = s.question || s.words[s.headLength-1].asked
+	s.question = s.question || s.words[s.headLength-1].mood&asked != 0
 }

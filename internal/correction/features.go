@@ -157,8 +157,8 @@ var features = []feature{
 		"maybe|perhaps|wonder|wondering|curious|guess", "can|could|should|shall we", "what|how about", "do you think",
 		"^ now|next|also !time",
 	}},
-	{name: "seeks confirmation", early: -4, test: func(s sentence, _ Prompt) bool {
-		return s.question && !s.words[len(s.words)-1].asked && !s.shouts()
+	{name: "seeks confirmation", early: -8, test: func(s sentence, _ Prompt) bool {
+		return s.question && s.words[len(s.words)-1].mood&asked == 0 && !s.shouts()
 	}},
 	{name: "reports a symptom", early: -4, late: -2, forms: []string{
 		"not see|seeing|work|working|show|showing|load|loading|respond !because|why", "error|errors|fails|failing|failed|bug|crashes",

@@ -25,13 +25,13 @@ func (s sentence) instructions() []instruction {
 	}
 	var found []instruction
 	for from := 0; from < len(s.words); {
-		at, asked := s.afterLeadIn(from)
-		if from == 0 && !asked && s.question {
+		at, requested := s.afterLeadIn(from)
+		if from == 0 && !requested && s.question {
 			return nil
 		}
 		end := s.clauseEnd(at)
 		if at < end && end-at <= longClause {
-			if topic := s.topic(at, end, asked); topic != "" {
+			if topic := s.topic(at, end, requested); topic != "" {
 				found = append(found, instruction{s.span(at, end), s.span(at, s.coreEnd(at, end)), topic})
 			}
 		}
@@ -58,16 +58,16 @@ func (s sentence) coreEnd(at, end int) int {
 }
 
 // afterLeadIn skips fillers and courtesies, and reports whether they made the clause a request.
-func (s sentence) afterLeadIn(from int) (at int, asked bool) {
+func (s sentence) afterLeadIn(from int) (at int, requested bool) {
 	for at = from; at < len(s.words); {
 		length := s.lengthOfAny(at, requests)
-		asked = asked || length > 0
+		requested = requested || length > 0
 		if length == 0 && !listed(fillers, s.words[at].text) {
 			break
 		}
 		at += max(length, 1)
 	}
-	return at, asked
+	return at, requested
 }
 
 // clauseEnd finds the pause, or the conjunction before another imperative, that ends a clause.
@@ -77,7 +77,7 @@ func (s sentence) clauseEnd(from int) int {
 			return i
 		}
 		if listed("and then but", s.words[i].text) {
-			if next, asked := s.afterLeadIn(i); asked || s.startsWith(next, "@verb") || s.startsWith(next, "do not") {
+			if next, requested := s.afterLeadIn(i); requested || s.startsWith(next, "@verb") || s.startsWith(next, "do not") {
 				return i
 			}
 		}
@@ -88,7 +88,7 @@ func (s sentence) clauseEnd(from int) int {
 // topic names what the clause from at to end asks for, or is empty if that is not a way of working.
 // A routine is named by its verb and object alone, as people word the rest differently each time;
 // anything else has to come back in all its words.
-func (s sentence) topic(at, end int, asked bool) string {
+func (s sentence) topic(at, end int, requested bool) string {
 	var prefix string
 	if s.startsWith(at, "do not") {
 		at, prefix = at+2, "not "
@@ -98,7 +98,7 @@ func (s sentence) topic(at, end int, asked bool) string {
 	}
 	verb := s.words[at].text
 	group := routineOf(verb)
-	if listed(taskVerbs, verb) && prefix == "" || group == "" && !asked && !listed(verbs, verb) {
+	if listed(taskVerbs, verb) && prefix == "" || group == "" && !requested && !listed(verbs, verb) {
 		return ""
 	}
 	var object []string
@@ -181,7 +181,7 @@ func (s sentence) directs() bool {
 // substantial reports whether the sentence is about something, unlike "no, that is wrong" or "keep it".
 // A verb alone will do when it is forbidden: "do not amend".
 func (s sentence) substantial() bool {
-	forbids := s.find("not|never|stop", true) >= 0
+	forbids := s.find("not|never|stop", 0) >= 0
 	for _, w := range s.words {
 		name := s.nameOf(w)
 		if name == "" || listed(refusals, w.text) || listed(protests, w.text) || listed(taskVerbs, w.text) {

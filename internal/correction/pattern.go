@@ -17,15 +17,15 @@ import (
 //	$       the end of the sentence or of a clause
 //	<a|b    the word before the one just matched, if there is one, is none of these
 //
-// The first part must be a plain choice of words. A pattern may begin anywhere but in a condition, unless it has one of these in front:
+// The first part must be a plain choice of words. A pattern may begin anywhere, unless it has one of these in front:
 //
 //	^       the start of the sentence, after any fillers and an opening "no"
 //	,       the same, or the start of a clause
 
 const maxGap = 6
 
-// find returns the index of the first word from which the pattern matches, or -1.
-func (s sentence) find(pattern string, inQuestions bool) int {
+// find returns the index of the first word from which the pattern matches, or -1. Words in the moods of except begin no match.
+func (s sentence) find(pattern string, except mood) int {
 	words := s.words
 	pattern, atHead := strings.CutPrefix(pattern, "^ ")
 	pattern, atClause := strings.CutPrefix(pattern, ", ")
@@ -44,7 +44,7 @@ func (s sentence) find(pattern string, inQuestions bool) int {
 		}
 		for i := range words {
 			w := &words[i]
-			if literal && w.text != choice || w.supposed || atClause && !w.leads || w.asked && !inQuestions {
+			if literal && w.text != choice || w.mood&except != 0 || atClause && !w.leads {
 				continue
 			}
 			if (literal || fits(choice, w.text)) && s.startsWith(i+1, rest) {
@@ -61,7 +61,7 @@ func sieveBit(word string) uint64 { return 1 << ((int(word[0])*5 + len(word)*11)
 
 // asserts reports whether any of the patterns matches outside a question.
 func (s sentence) asserts(patterns ...string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return s.find(pattern, false) >= 0 })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return s.find(pattern, asked) >= 0 })
 }
 
 // startsWith reports whether the pattern matches from word i on.

@@ -62,12 +62,15 @@ func (f feature) weightIn(s sentence, p Prompt, opens bool) int {
 	if !opens && f.late == 0 {
 		return 0
 	}
-	at := -1
+	at, except := -1, asked|supposed
+	if f.inQuestions {
+		except = supposed
+	}
 	if f.test != nil && f.test(s, p) {
 		at = 0
 	}
 	for _, form := range f.forms {
-		if i := s.find(form, f.inQuestions); i >= 0 && (at < 0 || i < at) {
+		if i := s.find(form, except); i >= 0 && (at < 0 || i < at) {
 			at = i
 		}
 	}

@@ -21,8 +21,7 @@ type word struct {
 	start, end int
 	// leads says that only fillers stand between the word and the start of its clause.
 	leads bool
-	// asked and supposed say that the word is in a question, or in a condition.
-	asked, supposed bool
+	mood  mood
 }
 
 type sentence struct {
