@@ -63,6 +63,7 @@ func TestLookAlikes(t *testing.T) {
 		"push it if you haven't", "I was wrong, revert that", "never mind", "it always takes ages to start",
 		"why is the build slow?", "can you add a retry?", "1. yes\n2. no, later",
 		"can you stop the dev server?", "you were disconnected", "so that isn't cached, right?", "we can merge it now",
+		"accept both formats but always return the new one",
 		"if I asked you to look, could you?", "list the flags that we don't use", "can you check you didn't miss one?",
 		"what does `you forgot the flag` mean?", `the dialog says "do not close this window"`,
 	} {

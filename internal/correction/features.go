@@ -183,7 +183,7 @@ var rules = []string{
 	"^ in|for the? future ,? always|never|please|do|you|@verb",
 	"^ next time ,? please|do|you|@verb",
 	"^ as a general? rule", "^ new|general rule ,",
-	", always|never ever? @verb|do|be", ", do not ever",
+	"^ always|never ever? @verb|do|be", ", always|never <but ever? @verb|do|be", ", do not ever",
 	", you|we should|must|need|have to? always|never @verb|do",
 	", you|we always|never should|must|need|have|want|use",
 	"sure|remember|you to|you always|never @verb",

@@ -12,7 +12,7 @@ const maxSentences = 24
 // Stand-ins among the words of a sentence.
 const (
 	pause  = "," // any mark between clauses
-	quoted = `"` // text in quotation marks or backticks, which no cue may look into
+	quoted = `"` // text in quotation marks or backticks, which no pattern may look into
 )
 
 // A word is in lower case, with contractions spelt out: "Don't" is "do" and "not", at one offset.
@@ -57,7 +57,7 @@ func (s sentence) echoes(previous string) bool {
 	return false
 }
 
-// unspaced reports whether the sentence is in Chinese, Japanese or Korean, where cues are matched as substrings.
+// unspaced reports whether the sentence is in Chinese, Japanese or Korean, where phrases are matched as substrings.
 func (s sentence) unspaced() bool {
 	const firstKana = 0x3040
 	return strings.ContainsFunc(s.text, func(r rune) bool { return r >= firstKana && unicode.IsLetter(r) })
@@ -167,7 +167,7 @@ func wordEnd(line string, start int) int {
 	return end
 }
 
-// spellOut gives one spelling to the many ways in which people type the small words that cues are made of.
+// spellOut gives one spelling to the many ways in which people type the small words that patterns are made of.
 func spellOut(typed string) string {
 	w := strings.ToLower(typed)
 	if strings.ContainsAny(w, "'’") {
