@@ -62,7 +62,7 @@ func TestLookAlikes(t *testing.T) {
 		"no errors in the console", "don't worry about the warning", "don't we have a helper for this?",
 		"push it if you haven't", "I was wrong, revert that", "never mind", "it always takes ages to start",
 		"why is the build slow?", "can you add a retry?", "1. yes\n2. no, later",
-		"can you stop the dev server?", "you were disconnected", "so that isn't cached, right?", "we can merge it now",
+		"can you stop the dev server?", "you were disconnected", "so that isn't cached, right?", "we can merge it now", "Are you sure?",
 		"accept both formats but always return the new one",
 		"if I asked you to look, could you?", "list the flags that we don't use", "can you check you didn't miss one?",
 		"what does `you forgot the flag` mean?", `the dialog says "do not close this window"`,
@@ -133,6 +133,7 @@ func TestTheSentenceThatCarriesIt(t *testing.T) {
 		{"no, use API_KEY=abc.def-123", Correction, "use API_KEY=abc.def-123"},
 		{"Great. From now on, sign every commit.", Rule, "sign every commit."},
 		{"when you commit sign it from now on", Rule, "when you commit sign it from now on"},
+		{"never deploy at night", Rule, "never deploy at night"},
 		{"always run go vet before pushing", Rule, "always run go vet before pushing"},
 		{"以后都用 pnpm 安装依赖", Rule, "以后都用 pnpm 安装依赖"},
 	} {

@@ -38,9 +38,10 @@ var features = []feature{
 	}},
 	{name: "challenge", early: 8, late: 6, inQuestions: true, forms: []string{
 		", is|are|was|were|did|should|does not @subject", ", why @be there still|a|an", ", why was|were ... @past",
-		"is|are|do it|that|this|we really", ", why did|are|would|have not? we", ", why @verb", "but why", "are you ... sure",
+		"is|are|do it|that|this|we really", ", why did|are|would|have not? we", ", why @verb", "but why",
 		"do|did you actually|really|understand", "where did|are|is my|you", ", is|are that|this|it not",
 	}},
+	{name: "doubts", early: 6, late: 4, inQuestions: true, forms: []string{"are you ... sure"}},
 
 	// The user refers to what was said before.
 	{name: "said already", early: 12, late: 10, forms: []string{
@@ -103,7 +104,7 @@ var features = []feature{
 	{name: "rules out", early: 6, late: 5, forms: []string{
 		"should|must|shall @adverb? not|never", "do|never not? want", ", we do|can|would not !@mental @verb|do", ", we never @verb|do",
 		"let us not", "and|but|, please? do not !@mental|@subject|forget *", "would rather not|you",
-		"i do not think that|this|it|we|you", ", never @verb",
+		"i do not think that|this|it|we|you",
 	}},
 
 	// The user sets one thing against another.
