@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"iter"
+	"strconv"
 	"strings"
 	"time"
 
@@ -153,6 +154,7 @@ func (s *session) judge(event *transcript.Event, in *check.Input) {
 	if !s.covers(event) {
 		return
 	}
+	s.start = cmp.Or(s.start, s.target.Project.Worktree)
 	in.Cwd = cmp.Or(event.Cwd, s.start)
 	if s.projects[in.Cwd] == nil {
 		s.projects[in.Cwd] = s.target.Project.OpenSession(s.start, in.Cwd)
@@ -174,7 +176,7 @@ func (s *session) judge(event *transcript.Event, in *check.Input) {
 		s.findings = append(s.findings, Finding{
 			Check: found.Check, Mode: found.Mode, Time: cmp.Or(event.Time(), s.Modified), Quote: found.Quote, Evidence: found.Evidence,
 			Project: s.target.Project.Root, Session: event.Session, Transcript: s.Path,
-			found: *found, event: cmp.Or(in.Event(), text.Key(event.UUID, in.Reply)),
+			found: *found, event: cmp.Or(in.Event(), event.UUID, text.Key(s.Path, strconv.FormatInt(event.Start, 10))),
 		})
 	}
 }

@@ -10,6 +10,8 @@ package shell
 import (
 	"errors"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // MaxScript is the size in bytes of the longest script that is parsed.
@@ -88,7 +90,13 @@ func ParseTool(tool, source, dir string) (Script, error) {
 	if tool == "PowerShell" {
 		return ParsePowerShell(source, dir)
 	}
-	return Parse(source, dir)
+	script, err := Parse(source, dir)
+	if bad, ok := errors.AsType[syntax.ParseError](err); ok {
+		// A shell runs the lines before a syntax error, so those come beside it.
+		before := source[:min(int(bad.Pos.Offset()), len(source))]
+		script, _ = Parse(before[:strings.LastIndexByte(before, '\n')+1], dir)
+	}
+	return script, err
 }
 
 // Parse reads a Bash script that starts in dir; an empty dir means ".".

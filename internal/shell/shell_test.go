@@ -53,6 +53,13 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+func TestTheLinesBeforeASyntaxErrorRun(t *testing.T) {
+	script, err := ParseTool("Bash", "git stash\necho \"unclosed", "/repo")
+	if err == nil || outline(script) != "git stash" {
+		t.Errorf("got %q, %v", outline(script), err)
+	}
+}
+
 func TestPowerShell(t *testing.T) {
 	for source, want := range map[string]string{
 		`& "C:\Program Files\dotnet\dotnet.exe" test 2>&1 | Select-Object -Last 5`: "dotnet test; Select-Object -Last 5",
@@ -70,6 +77,7 @@ func TestDirectoryOfTheLastCommand(t *testing.T) {
 	for source, want := range map[string]string{
 		`cd web && a`:            "/repo/web",
 		`(cd web; a); b`:         "/repo",
+		`cd "$PWD/web"; a`:       "/repo/web",
 		`cd web; cd -; a`:        "/repo",
 		`D=/srv; cd "$D/x"; a`:   "/srv/x",
 		`cd "$UNKNOWN"; cd x; a`: "",

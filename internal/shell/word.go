@@ -80,6 +80,9 @@ func (w *walker) parts(parts []syntax.WordPart, escapable string) string {
 func (w *walker) expansion(part syntax.WordPart) string {
 	start, end := int(part.Pos().Offset()), min(int(part.End().Offset()), len(w.source))
 	written := w.source[min(start, end):end]
+	if isHere := written == "$PWD" || written == "${PWD}" || written == "$(pwd)"; isHere && strings.HasPrefix(w.dir, "/") && len(w.dir) <= maxVariable {
+		return w.dir
+	}
 	if _, ok := part.(*syntax.ParamExp); ok {
 		if value, known := w.variables[strings.Trim(written, "${}")]; known {
 			if w.parsed += len(value); w.parsed > 4*MaxScript {
