@@ -22,6 +22,9 @@ import (
 // Draft writes the check that a lesson's words describe. If they name no
 // command, path or phrase, ok is false and only the id and wording are set.
 func Draft(l memory.Lesson) (table config.Check, ok bool) {
+	if c := unavailable(l.Summary()); c != "" {
+		return config.Check{ID: CheckID(l), Say: l.Gloss(), Command: config.Strings{c}}, true
+	}
 	// The body's later paragraphs tell the story, and name what is not the rule.
 	opening, _, _ := strings.Cut(l.Body, "\n\n")
 	for i, rule := range []string{l.Summary(), l.Name, opening} {
@@ -38,6 +41,18 @@ func Draft(l memory.Lesson) (table config.Check, ok bool) {
 		}
 	}
 	return config.Check{ID: CheckID(l), Say: l.Gloss()}, false
+}
+
+// unavailable reads the command out of a stumble's gloss: "cat has no -A here".
+func unavailable(gloss string) string {
+	if program, ok := strings.CutSuffix(gloss, " is not installed here"); ok && isWord(program) {
+		return program
+	}
+	rest, here := strings.CutSuffix(gloss, " here")
+	if program, flag, _ := strings.Cut(rest, " has no "); here && isWord(program) && isFlag(flag) && isWord(strings.ToLower(flag)) {
+		return program + " " + flag
+	}
+	return ""
 }
 
 // CheckID is the id that links a check to the lesson.
@@ -173,6 +188,9 @@ func (s sentence) bannedText() (c config.Check) {
 		}
 	} else if c.Text = found; len(found) > 0 {
 		c.Path = globs(s.named(path, func(w match.Word) bool { return !w.Wanted }))
+		if setting(s.words[0]) && len(c.Path) == 0 { // it opens with a condition that only a person can judge
+			c.Mode = string(check.Ask)
+		}
 	}
 	return c
 }

@@ -38,9 +38,11 @@ func mentions(rule string) (string, []mention) {
 	var out strings.Builder
 	var found []mention
 	pieces := spans().FindAllString(rule, -1)
+	drive := false // after C:/My, "Projects/" is the rest of that path
 	for i := 0; i < len(pieces); i++ {
 		m, used, tail := readMention(pieces[i:])
-		if m.kind == 0 {
+		drive = drive || strings.IndexAny(pieces[i], `/\`) == 2 && pieces[i][1] == ':'
+		if m.kind == 0 || drive && m.kind == path {
 			out.WriteString(pieces[i])
 			continue
 		}

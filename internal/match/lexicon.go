@@ -130,7 +130,7 @@ const antonyms = `short long, short verbose, few many, less more, fewer more, un
 	first last, small big, top bottom, start end, left right, old new, public private, local remote, local global, sync async, upper lower,
 	uppercase lowercase, increase decrease, increase reduce, absolute relative, single double, singular plural, true false, ascending descending,
 	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different,
-	same separate, same later, combine separate, shared separate, reuse fresh, accept reject, allow deny, include exclude,
+	same separate, same later, combine separate, shared separate, reuse fresh, accept reject, open close, allow deny, include exclude,
 	manual generated, raw escaped, wide narrow, broad narrow, eager lazy, mutable immutable, strict loose, static dynamic`
 
 // Each line is a group of words from one subject. They help a document onto

@@ -39,8 +39,8 @@ func (ix *Index) compare(query *reading, doc int) likeness {
 		1.2*min(o.words, 3) +
 		2*inSequence(asked, slices.Concat(stated, r.body))
 	// A rule with words of its own is another rule on the same subject. Those
-	// of a complaint are mostly the occasion.
-	if query.complaint {
+	// of a complaint are mostly the occasion, provided that it touches the rule.
+	if query.complaint && ofRule >= 0.15 {
 		points += 2.9 + 0.6*min(1, o.pointed)
 	}
 	return likeness{doc, points, o.head == o.total && o.pointed >= 0.7 && ofRule >= 0.45}

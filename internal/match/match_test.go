@@ -95,6 +95,7 @@ Run the migrations before starting the server
 ! Start the server before running the migrations
 ! Start the server without running the migrations
 ! Start the server first, then run the migrations
+! Start the server first and run the migrations afterwards
 
 Add a changelog entry for every user-facing change
 = please add a changelog entry

@@ -70,7 +70,7 @@ func (p *parser) open(i int) {
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
 	continued := first == "not" && p.now.ordered && i > 0 // "use X, not Y"
 	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
-	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has(verbs, first) && !has(auxiliary) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
+	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has(verbs, first) && second != "" && !has(auxiliary) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
 		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {

@@ -102,7 +102,7 @@ func (p *parser) link(i int, word, next string) (used int, ok bool) {
 		p.scope(neutral)
 	case word == "to" && wordlist.Has("avoid|prevent|save|stop", next), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
 		p.explain()
-	case word == "then" && len(p.terms) > 0 && p.terms[0].stance == wanted:
+	case (word == "then" || word == "and" && wordAt(p.words, i-1) == "first") && len(p.terms) > 0 && p.terms[0].stance == wanted:
 		for i := range p.terms {
 			p.terms[i].order = earlier
 		}
