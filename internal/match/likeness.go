@@ -70,7 +70,7 @@ func (ix *Index) overlap(query *reading, doc int) (o overlap) {
 	return o
 }
 
-// resembles reports whether one word is part of the other: "route" of "httproute".
+// resembles reports whether one word is part of the other: "test" of "unittest".
 func (t term) resembles(u term) bool {
 	return min(len(t.stem), len(u.stem)) >= gramSize && (strings.Contains(u.word, t.stem) || strings.Contains(t.word, u.stem))
 }
