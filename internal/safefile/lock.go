@@ -2,7 +2,6 @@ package safefile
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"time"
@@ -10,13 +9,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const (
-	// lockPatience is shorter than the shortest time-out that the client gives
-	// our hooks, so that a failure can still be reported.
-	lockPatience = 20 * time.Second
-	// The pause between attempts grows, so that many waiters do not starve the holder.
-	firstPause, longestPause = 2 * time.Millisecond, 100 * time.Millisecond
-)
+// lockPatience is shorter than the time-out of the hooks that take a lock, so
+// that a failure can still be reported.
+const lockPatience = 25 * time.Second
 
 // Lock takes an exclusive lock on a lock file, which it creates and never
 // removes. The system releases the lock if the process dies, so none can stick.
@@ -25,14 +20,20 @@ func Lock(path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), DirMode); err != nil {
 		return nil, err
 	}
-	lock, deadline := flock.New(path, flock.SetPermissions(FileMode)), time.Now().Add(lockPatience)
-	for pause := firstPause; time.Now().Before(deadline); pause = min(pause*3/2, longestPause) {
-		if locked, err := lock.TryLock(); err != nil {
-			return nil, err
-		} else if locked {
-			return func() { _ = lock.Unlock() }, nil // Exiting releases it in any case.
-		}
-		time.Sleep(pause/2 + rand.N(pause))
+	lock := flock.New(path, flock.SetPermissions(FileMode))
+	unlock = func() { _ = lock.Unlock() } // Exiting releases it in any case.
+	if locked, err := lock.TryLock(); locked || err != nil {
+		return unlock, err
 	}
-	return nil, fmt.Errorf("another process has held %s for over %s", path, lockPatience)
+	// Waiting in the kernel hands the lock on at once. With polling it would lie
+	// idle between holders, while the waiters took the processor from them.
+	taken := make(chan error, 1)
+	go func() { taken <- lock.Lock() }()
+	select {
+	case err := <-taken:
+		return unlock, err
+	case <-time.After(lockPatience):
+		go func() { <-taken; unlock() }()
+		return nil, fmt.Errorf("other processes have held %s for over %s", path, lockPatience)
+	}
 }
