@@ -55,7 +55,7 @@ func standingRules(strongestFirst []memory.Lesson, glossary episodic.Glossary) (
 	out.WriteString(heading)
 	room := maxLength - len(heading)
 	for _, lesson := range strongestFirst {
-		line := "\n- " + text.Line(cmp.Or(glossary.Gloss(lesson.ID), lesson.Gloss()), maxRule)
+		line := "\n- " + cmp.Or(text.Line(glossary.Gloss(lesson.ID), maxRule), lesson.Gloss())
 		if room -= utf8.RuneCountInString(line); room < 0 {
 			break
 		}

@@ -47,9 +47,14 @@ func openNews(project *workspace.Project, now time.Time) *news {
 }
 
 func (n *news) compose(lessons *memory.Store, graduated []memory.Lesson) string {
-	n.trend()
+	recent, err := safefile.Cached(n.project.Cache("recent-hits"), episodic.Day(n.now), n.recentHits)
+	n.note(err)
+	trend, ids, _ := strings.Cut(recent, "\n")
+	if trend != "" {
+		n.say("hits by week %s", trend)
+	}
 	n.graduations(lessons, graduated)
-	n.relapses(graduated)
+	n.relapses(graduated, strings.Fields(ids))
 	n.reviews()
 	n.proposals()
 	n.untrusted()
@@ -61,14 +66,6 @@ func (n *news) compose(lessons *memory.Store, graduated []memory.Lesson) string 
 		return ""
 	}
 	return "Wireback: " + strings.Join(n.lines, "\n")
-}
-
-func (n *news) trend() {
-	trend, err := radar.ReadTrend(n.project, n.now, radar.TrendWeeks)
-	n.note(err)
-	if !trend.Empty() {
-		n.say("hits by week %s", trend)
-	}
 }
 
 func (n *news) graduations(lessons *memory.Store, graduated []memory.Lesson) {
@@ -98,13 +95,7 @@ func (n *news) graduations(lessons *memory.Store, graduated []memory.Lesson) {
 }
 
 // relapses names the standing rules that being told has not been enough for.
-func (n *news) relapses(graduated []memory.Lesson) {
-	if len(graduated) == 0 {
-		return
-	}
-	// Most have no hit, and a digest says so for a few stats.
-	hit, _ := safefile.Cached(n.project.Cache("recent-ids"), episodic.Day(n.now), n.recentIDs) // The trend has reported any error.
-	ids := strings.Fields(hit)
+func (n *news) relapses(graduated []memory.Lesson, ids []string) {
 	graduated = slices.DeleteFunc(slices.Clone(graduated), func(l memory.Lesson) bool { return !slices.Contains(ids, memory.FoldID(l.ID)) })
 	standings, err := enforce.Standings(n.project, graduated, n.now)
 	n.note(err)
@@ -119,17 +110,23 @@ func (n *news) relapses(graduated []memory.Lesson) {
 	}
 }
 
-func (n *news) recentIDs(sources *safefile.Sources) (string, error) {
+// recentHits returns a line with the trend, and one with the ids on which it is worth
+// looking for a relapse.
+func (n *news) recentHits(sources *safefile.Sources) (string, error) {
 	sources.Add(n.project.ConfigSources()...)
 	hits := episodic.Hits(n.project)
 	hits.Sources = sources
-	tallies, err := hits.Read(n.now.AddDate(0, 0, 1-radar.Days), n.now)
+	trend, err := radar.ReadTrend(hits, n.now, radar.TrendWeeks)
+	if trend.Empty() {
+		return "", err
+	}
+	tallies, _ := hits.Read(n.now.AddDate(0, 0, 1-radar.Days), n.now) // These are among the trend's files.
 	var ids []string
 	for _, tally := range tallies {
 		ids = append(ids, memory.FoldID(tally.ID))
 	}
 	slices.Sort(ids)
-	return strings.Join(slices.Compact(ids), " "), err
+	return trend.String() + "\n" + strings.Join(slices.Compact(ids), " "), err
 }
 
 func (n *news) reviews() {

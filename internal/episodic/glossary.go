@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"wireback/internal/safefile"
+	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
 
@@ -81,8 +82,7 @@ func headingEntry(line string) (id, gloss string) {
 }
 
 func rowEntry(line string) (id, gloss string) {
-	const escapedBar = "\x00"
-	cells := strings.Split(strings.TrimPrefix(strings.ReplaceAll(line, `\|`, escapedBar), "|"), "|")
+	cells := text.Cells(line)
 	id, rest := cutID(cells[0])
 	if rest, _, _ = strings.Cut(rest, "]("); strings.TrimFunc(rest, isPunctuation) != "" {
 		return "", ""
@@ -91,5 +91,5 @@ func rowEntry(line string) (id, gloss string) {
 	if i < 0 {
 		return "", ""
 	}
-	return id, strings.TrimSpace(strings.ReplaceAll(cells[1+i], escapedBar, "|"))
+	return id, cells[1+i]
 }

@@ -38,6 +38,8 @@ func Line(project *workspace.Project, now time.Time) string {
 	if fault := ClockFault(lastRuns, now); fault != "" {
 		broken = append(broken, fault)
 	}
+	var radarRuns []journal.Record
+	var readFrom time.Time
 	// radar-hook is the one that is asking.
 	for _, program := range []string{installed.StopReview, installed.Reinforce} {
 		since := later(lastRuns[program], now.Add(-memory))
@@ -47,7 +49,11 @@ func Line(project *workspace.Project, now time.Time) string {
 			fault = cmp.Or(fault, absence(record, program))
 		}
 		if fault == "" && lastRuns[installed.RadarHook].After(since) {
-			fault = silence(runs, since)
+			if readFrom.IsZero() || since.Before(readFrom) {
+				readFrom = since
+				radarRuns, _ = runs.Read(since, installed.RadarHook)
+			}
+			fault = silence(radarRuns, since)
 		}
 		if fault != "" {
 			broken = append(broken, program+" "+fault)
@@ -87,11 +93,10 @@ func absence(record installed.Record, program string) string {
 }
 
 // silence looks for prompts that came after a Stop hook's last run.
-func silence(runs journal.Journal, since time.Time) string {
-	records, _ := runs.Read(since, installed.RadarHook)
+func silence(records []journal.Record, since time.Time) string {
 	prompts, sessions := 0, map[string]bool{}
 	for _, record := range records {
-		if record.Event == hook.UserPromptSubmit {
+		if record.Event == hook.UserPromptSubmit && !record.Time.Before(since) {
 			prompts++
 			sessions[record.Session] = true
 		}

@@ -13,6 +13,7 @@ import (
 
 	"wireback/internal/queue"
 	"wireback/internal/testkit"
+	"wireback/internal/testkit/property"
 	"wireback/internal/transcript"
 )
 
@@ -67,7 +68,7 @@ func TestReadingInPiecesFindsTheSame(t *testing.T) {
 		Say("Built.").Queued("never push on Fridays").String()
 	want := []string{"correction reinforce: no, use pnpm", "correction new: use the makefile instead", "rule new: never push on Fridays"}
 
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		cuts := rapid.SliceOfN(rapid.IntRange(0, len(whole)), 0, 4).Draw(rt, "cuts")
 		if rapid.Bool().Draw(rt, "before a line end") {
 			for i, cut := range cuts {

@@ -1,14 +1,14 @@
 package lessonfile
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	table "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	segments "github.com/yuin/goldmark/text"
+
+	"wireback/internal/text"
 )
 
 type blockKind int
@@ -92,20 +92,21 @@ func blocks(src string, firstLine int) []block {
 	source := []byte(src)
 	// Text is taken as written, so the inline parsers are left out.
 	blocksOnly := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	doc := goldmark.New(goldmark.WithParser(blocksOnly), goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	doc := blocksOnly.Parse(segments.NewReader(source))
 	var all []block
 	var starts []int
-	add := func(n ast.Node, b block) {
-		if at := startOf(n); at >= 0 {
+	addAt := func(at int, b block) {
+		if at >= 0 {
 			all, starts = append(all, b), append(starts, strings.LastIndexByte(src[:at], '\n')+1)
 		}
 	}
+	add := func(n ast.Node, b block) { addAt(startOf(n), b) }
 	for n := doc.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Heading:
 			add(n, block{kind: heading, text: firstText(n, source), level: n.Level})
 		case *ast.Paragraph:
-			add(n, block{kind: paragraph, text: firstText(n, source)})
+			splitTable(strings.Split(firstText(n, source), "\n"), func(line int, b block) { addAt(n.Lines().At(line).Start, b) })
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			add(n, block{kind: code})
 		case *ast.List:
@@ -119,11 +120,6 @@ func blocks(src string, firstLine int) []block {
 					number++
 				}
 			}
-		case *table.Table:
-			columns := childTexts(n.FirstChild(), source)
-			for r := n.FirstChild().NextSibling(); r != nil; r = r.NextSibling() {
-				add(r.FirstChild(), block{kind: row, cells: childTexts(r, source), columns: columns})
-			}
 		}
 	}
 	line, at := firstLine, 0
@@ -136,6 +132,26 @@ func blocks(src string, firstLine int) []block {
 		all[i].line, all[i].source, at = line, src[start:end], start
 	}
 	return all
+}
+
+// splitTable gives the prose of a paragraph and the rows of a table that ends it.
+// The parser's own extension for tables would add a millisecond to every start of wireback.
+func splitTable(lines []string, add func(line int, b block)) {
+	header := slices.IndexFunc(lines[1:], func(line string) bool {
+		return strings.Contains(line, "|") && strings.Contains(line, "-") && strings.Trim(line, "|:- \t") == ""
+	})
+	if header < 0 {
+		header = len(lines)
+	}
+	if header > 0 {
+		add(0, block{kind: paragraph, text: strings.Join(lines[:header], "\n")})
+	}
+	for i := header + 2; i < len(lines); i++ {
+		columns := text.Cells(lines[header])
+		cells := make([]string, len(columns))
+		copy(cells, text.Cells(lines[i]))
+		add(i, block{kind: row, cells: cells, columns: columns})
+	}
 }
 
 // startOf is an offset on the node's first line, or -1 if it is empty.

@@ -54,6 +54,9 @@ type Lesson struct {
 	Confidence   float64
 	LastUpdated  string // YYYY-MM-DD, or empty
 	Tier         string
+
+	// gloss is set from the digest, since masking is most of what a session start would cost.
+	gloss string
 }
 
 // Parse reads the lesson in src, the content of the file at path. An error

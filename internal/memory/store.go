@@ -49,7 +49,12 @@ type Store struct {
 }
 
 // Gloss is the one line that the agent is shown. It is safe to print or inject.
-func (l Lesson) Gloss() string { return text.Line(l.Summary(), maxGloss) }
+func (l Lesson) Gloss() string {
+	if l.gloss != "" {
+		return l.gloss
+	}
+	return text.Line(l.Summary(), maxGloss)
+}
 
 // Load reads every lesson, retired ones too. The error lists the files that are
 // unreadable or malformed; the lessons returned with it are good to use.
@@ -93,6 +98,7 @@ func (s *Store) readText(path string) (string, error) {
 func (s *Store) Graduated() ([]Lesson, error) {
 	var digest struct {
 		Lessons []Lesson
+		Glosses []string
 		Problem string
 	}
 	encoded, err := safefile.Cached(s.Cache, strings.Join(s.Dirs, "\n"), func(sources *safefile.Sources) (string, error) {
@@ -108,11 +114,17 @@ func (s *Store) Graduated() ([]Lesson, error) {
 			}
 		}
 		slices.SortFunc(digest.Lessons, Stronger)
+		for _, l := range digest.Lessons {
+			digest.Glosses = append(digest.Glosses, l.Gloss())
+		}
 		data, err := json.Marshal(digest)
 		return string(data), err
 	})
 	if err == nil {
 		err = json.Unmarshal([]byte(encoded), &digest)
+	}
+	for i := range min(len(digest.Lessons), len(digest.Glosses)) {
+		digest.Lessons[i].gloss = digest.Glosses[i]
 	}
 	if err == nil && digest.Problem != "" {
 		err = errors.New(digest.Problem)

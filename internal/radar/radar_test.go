@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"wireback/internal/episodic"
 	"wireback/internal/hook"
 	"wireback/internal/testkit"
 	"wireback/internal/testkit/property"
@@ -39,7 +40,7 @@ func TestTrend(t *testing.T) {
 		"2026-06-17": "W22:178 → W23:68 → W24:31 → W25:14",
 		"2027-01-17": "W52:5 → W53:6 → W01:0 → W02:7",
 	} {
-		if got, err := ReadTrend(s.Project(), date(today), TrendWeeks); err != nil || got.String() != want {
+		if got, err := ReadTrend(episodic.Hits(s.Project()), date(today), TrendWeeks); err != nil || got.String() != want {
 			t.Errorf("%s: %s (%v), want %s", today, got, err, want)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"wireback/internal/episodic"
-	"wireback/internal/workspace"
 )
 
 // TrendWeeks is how many weeks the user is shown.
@@ -24,8 +23,8 @@ type Week struct {
 // A Trend is consecutive weeks, oldest first.
 type Trend []Week
 
-// ReadTrend sums the project's hits for the last weeks, the current one included.
-func ReadTrend(project *workspace.Project, now time.Time, weeks int) (Trend, error) {
+// ReadTrend sums the hits for the last weeks, the current one included.
+func ReadTrend(hits episodic.Store, now time.Time, weeks int) (Trend, error) {
 	sinceMonday := (int(now.Local().Weekday()) + 6) % 7
 	trend := make(Trend, weeks)
 	for i := range trend {
@@ -33,7 +32,7 @@ func ReadTrend(project *workspace.Project, now time.Time, weeks int) (Trend, err
 		trend[i].Year, trend[i].Number = monday.ISOWeek()
 		trend[i].Monday = episodic.Day(monday)
 	}
-	tallies, err := episodic.Hits(project).Read(daysBefore(now, sinceMonday+7*(weeks-1)), now)
+	tallies, err := hits.Read(daysBefore(now, sinceMonday+7*(weeks-1)), now)
 	week := 0
 	for _, tally := range tallies {
 		for week+1 < weeks && trend[week+1].Monday <= tally.Day {

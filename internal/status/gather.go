@@ -9,6 +9,7 @@ import (
 
 	"wireback/internal/dream"
 	"wireback/internal/enforce"
+	"wireback/internal/episodic"
 	"wireback/internal/health"
 	"wireback/internal/history"
 	"wireback/internal/installed"
@@ -75,7 +76,7 @@ func (s *Status) readRadar(p *workspace.Project, rated []report.Week, now time.T
 	for _, e := range entries {
 		s.Radar = append(s.Radar, Recurring{ID: e.ID, Hits: e.Hits, Gloss: e.Gloss})
 	}
-	trend, trendErr := radar.ReadTrend(p, now, radar.TrendWeeks)
+	trend, trendErr := radar.ReadTrend(episodic.Hits(p), now, radar.TrendWeeks)
 	for _, w := range trend {
 		week := Week{Name: fmt.Sprintf("W%02d", w.Number), Hits: w.Hits}
 		if i := slices.IndexFunc(rated, func(r report.Week) bool { return r.Monday == w.Monday }); i >= 0 {

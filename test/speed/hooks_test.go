@@ -38,13 +38,20 @@ func BenchmarkHookPrompt(b *testing.B) {
 }
 
 func BenchmarkHookSessionStart(b *testing.B) {
-	for _, lessons := range []int{300, 3000} {
-		b.Run(fmt.Sprint(lessons, "-lessons"), func(b *testing.B) {
+	for _, c := range []struct {
+		name    string
+		lessons int
+	}{{"300-lessons", 300}, {"3000-lessons", 3000}, {"after-an-edit", 300}} {
+		b.Run(c.name, func(b *testing.B) {
 			s := testkit.NewSandbox(b)
 			writeHits(s, 365)
-			writeLessons(s, lessons)
+			writeLessons(s, c.lessons)
+			var edit func()
+			if c.name == "after-an-edit" {
+				edit = func() { appendTo(b, filepath.Join(s.Project().Memory()[0], "feedback_rule_1.md"), "\n") }
+			}
 			stdin := payload(s, testkit.Payload{Event: hook.SessionStart, Source: "startup"})
-			measure(b, run{Sandbox: s, command: []string{"radar-hook"}, stdin: stdin, want: "standing rules"})
+			measure(b, run{Sandbox: s, command: []string{"radar-hook"}, stdin: stdin, want: "standing rules", before: edit})
 		})
 	}
 }
