@@ -12,6 +12,7 @@ import (
 
 	"wireback/internal/safefile"
 	"wireback/internal/text"
+	"wireback/internal/transcript"
 	"wireback/internal/workspace"
 )
 
@@ -93,14 +94,7 @@ func Count(known []Entry, transcripts ...string) (entries []Entry, problems erro
 func withSubagents(transcripts []string) []string {
 	var paths []string
 	for _, path := range transcripts {
-		paths = append(paths, path)
-		dir := filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents")
-		files, _ := os.ReadDir(dir) // most sessions have none
-		for _, file := range files {
-			if strings.HasSuffix(file.Name(), ".jsonl") {
-				paths = append(paths, filepath.Join(dir, file.Name()))
-			}
-		}
+		paths = append(append(paths, path), transcript.SubagentPaths(path)...)
 	}
 	return paths
 }

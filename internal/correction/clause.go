@@ -1,5 +1,7 @@
 package correction
 
+import "wireback/internal/wordlist"
+
 // mood says in which ways a word is not part of a plain assertion.
 type mood uint8
 
@@ -61,7 +63,7 @@ func (s *sentence) markClauses() {
 		if s.opensCondition(i) {
 			conditionEnd = i + 1 + conditionLength
 		}
-		leads = w.text == pause || w.text == "but" || i < hedgeEnd || leads && (listed(fillers, w.text) || listed(refusals, w.text))
+		leads = w.text == pause || w.text == "but" || i < hedgeEnd || leads && (wordlist.HasWord(fillers, w.text) || wordlist.HasWord(refusals, w.text))
 	}
 	s.question = s.question || s.words[s.headLength-1].mood&asked != 0
 }

@@ -3,6 +3,8 @@ package correction
 import (
 	"strings"
 	"unicode"
+
+	"wireback/internal/wordlist"
 )
 
 const (
@@ -49,7 +51,7 @@ func (s sentence) coreEnd(at, end int) int {
 	}
 	named := false
 	for i := at + 1; i < end; i++ {
-		if named && listed(connectives, s.words[i].text) {
+		if named && wordlist.HasWord(connectives, s.words[i].text) {
 			return i
 		}
 		named = named || s.nameOf(s.words[i]) != ""
@@ -62,7 +64,7 @@ func (s sentence) afterLeadIn(from int) (at int, requested bool) {
 	for at = from; at < len(s.words); {
 		length := s.lengthOfAny(at, requests)
 		requested = requested || length > 0
-		if length == 0 && !listed(fillers, s.words[at].text) {
+		if length == 0 && !wordlist.HasWord(fillers, s.words[at].text) {
 			break
 		}
 		at += max(length, 1)
@@ -76,7 +78,7 @@ func (s sentence) clauseEnd(from int) int {
 		if s.words[i].text == pause {
 			return i
 		}
-		if listed("and then but", s.words[i].text) {
+		if wordlist.HasWord("and then but", s.words[i].text) {
 			if next, requested := s.afterLeadIn(i); requested || s.startsWith(next, "@verb") || s.startsWith(next, "do not") {
 				return i
 			}
@@ -98,12 +100,12 @@ func (s sentence) topic(at, end int, requested bool) string {
 	}
 	verb := s.words[at].text
 	group := routineOf(verb)
-	if listed(taskVerbs, verb) && prefix == "" || group == "" && !requested && !listed(verbs, verb) {
+	if wordlist.HasWord(taskVerbs, verb) && prefix == "" || group == "" && !requested && !wordlist.HasWord(verbs, verb) {
 		return ""
 	}
 	var object []string
 	for _, w := range s.words[at+1 : end] {
-		if group != "" && len(object) > 0 && (len(object) == objectWords || listed(connectives, w.text)) {
+		if group != "" && len(object) > 0 && (len(object) == objectWords || wordlist.HasWord(connectives, w.text)) {
 			break
 		}
 		name := s.nameOf(w)
@@ -120,7 +122,7 @@ func (s sentence) topic(at, end int, requested bool) string {
 		return ""
 	case group == "":
 		group = verb
-	case len(object) == 0, prefix == "" && listed(taskNouns, object[0]) && (len(object) == 1 || listed(taskNouns, object[1])):
+	case len(object) == 0, prefix == "" && wordlist.HasWord(taskNouns, object[0]) && (len(object) == 1 || wordlist.HasWord(taskNouns, object[1])):
 		return ""
 	}
 	return prefix + group + " " + strings.Join(object, " ")
@@ -132,7 +134,7 @@ func (s sentence) nameOf(w word) string {
 	if name == quoted {
 		name = strings.ToLower(strings.Trim(s.text[w.start:w.end], "\"`“”「」"))
 	}
-	if listed(connectives, name) || listed(emptyWords, name) || listed(fillers, name) {
+	if wordlist.HasWord(connectives, name) || wordlist.HasWord(emptyWords, name) || wordlist.HasWord(fillers, name) {
 		return ""
 	}
 	if name = strings.TrimSuffix(name, ".md"); strings.HasSuffix(name, "us") || strings.HasSuffix(name, "ss") {
@@ -143,7 +145,7 @@ func (s sentence) nameOf(w word) string {
 
 func routineOf(verb string) string {
 	for _, group := range routines {
-		if listed(group, verb) {
+		if wordlist.HasWord(group, verb) {
 			first, _, _ := strings.Cut(group, " ")
 			return first
 		}
@@ -184,10 +186,10 @@ func (s sentence) substantial() bool {
 	forbids := s.find("not|never|stop", 0) >= 0
 	for _, w := range s.words {
 		name := s.nameOf(w)
-		if name == "" || listed(refusals, w.text) || listed(protests, w.text) || listed(taskVerbs, w.text) {
+		if name == "" || wordlist.HasWord(refusals, w.text) || wordlist.HasWord(protests, w.text) || wordlist.HasWord(taskVerbs, w.text) {
 			continue
 		}
-		if forbids || !listed(taskNouns, name) && !listed("keep leave use run put", w.text) {
+		if forbids || !wordlist.HasWord(taskNouns, name) && !wordlist.HasWord("keep leave use run put", w.text) {
 			return true
 		}
 	}

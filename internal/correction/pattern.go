@@ -3,6 +3,8 @@ package correction
 import (
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
 // A pattern is a run of words, matched without being compiled:
@@ -115,7 +117,7 @@ func (s sentence) lengthOfAny(i int, patterns []string) int {
 
 // skip returns the index of the first word from i on that is not in the list.
 func (s sentence) skip(i int, list string) int {
-	for i < len(s.words) && listed(list, s.words[i].text) {
+	for i < len(s.words) && wordlist.HasWord(list, s.words[i].text) {
 		i++
 	}
 	return i
@@ -135,27 +137,11 @@ func fits(choice, word string) bool {
 	switch choice[0] {
 	case '@':
 		if choice == "@past" {
-			return fits("*ed", word) || listed(irregularPasts, word)
+			return fits("*ed", word) || wordlist.HasWord(irregularPasts, word)
 		}
-		return listed(class(choice), word)
+		return wordlist.HasWord(class(choice), word)
 	case '*':
-		return word != pause && strings.HasSuffix(word, choice[1:]) && (choice == "*" || !listed(notInflected, word))
+		return word != pause && strings.HasSuffix(word, choice[1:]) && (choice == "*" || !wordlist.HasWord(notInflected, word))
 	}
 	return choice == word
-}
-
-// listed reports whether a list of words, separated by spaces, has this one.
-func listed(list, word string) bool {
-	for from := 0; word != ""; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			break
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = end
-	}
-	return false
 }

@@ -1,6 +1,10 @@
 package correction
 
-import "strings"
+import (
+	"strings"
+
+	"wireback/internal/wordlist"
+)
 
 const (
 	// earlyWords is how far into its opening sentence a prompt's first words reach.
@@ -87,7 +91,7 @@ func (f feature) weightIn(s sentence, p Prompt, opens bool) int {
 func refusal(p Prompt, sentences []sentence) int {
 	s := sentences[0]
 	at := s.skip(0, fillers)
-	if at == len(s.words) || !listed(refusals, s.words[at].text) {
+	if at == len(s.words) || !wordlist.HasWord(refusals, s.words[at].text) {
 		return 0
 	}
 	rest, from := s, s.skip(at, refusals+" ,")

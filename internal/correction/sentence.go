@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"wireback/internal/wordlist"
 )
 
 // maxSentences bounds the work on one prompt.
@@ -37,7 +39,7 @@ type sentence struct {
 // shouts reports a negation in capitals, or an exclamation.
 func (s sentence) shouts() bool {
 	for _, w := range s.words {
-		if listed("NO NOT NEVER STOP DON'T DONT", s.text[w.start:w.end]) {
+		if wordlist.HasWord("NO NOT NEVER STOP DON'T DONT", s.text[w.start:w.end]) {
 			return true
 		}
 	}
@@ -182,12 +184,12 @@ func spellOut(typed string) string {
 		case "i'd":
 			return "i would"
 		}
-		if verb, ok := strings.CutSuffix(w, "n't"); ok && !listed(auxiliaries+" ca wo", verb) {
+		if verb, ok := strings.CutSuffix(w, "n't"); ok && !wordlist.HasWord(auxiliaries+" ca wo", verb) {
 			return "does not" // Whatever was mistyped, it is negated.
 		}
 		w = strings.ReplaceAll(w, "'", "")
 	}
-	if verb, ok := strings.CutSuffix(w, "nt"); ok && listed(auxiliaries, verb) {
+	if verb, ok := strings.CutSuffix(w, "nt"); ok && wordlist.HasWord(auxiliaries, verb) {
 		return verb + " not"
 	}
 	switch w {

@@ -3,6 +3,8 @@ package correction
 import (
 	"strings"
 	"unicode"
+
+	"wireback/internal/wordlist"
 )
 
 const (
@@ -97,7 +99,7 @@ func cutIntroduction(line string) (before string, introduces bool) {
 		}
 		lead := strings.Fields(strings.ToLower(line[max(0, from-40) : from-1]))
 		for _, word := range lead[max(0, len(lead)-2):] {
-			if listed(introducers, word) {
+			if wordlist.HasWord(introducers, word) {
 				return line[:from-1], true
 			}
 		}
@@ -127,5 +129,5 @@ func isMachineText(line string) bool {
 	if len(first) >= 8 && first[0] >= '0' && first[0] <= '9' && strings.ContainsAny(first, ":-/") {
 		return true
 	}
-	return listed(logLevels, first) || strings.HasSuffix(line, ";") && strings.ContainsAny(line, "(=") || strings.HasSuffix(line, "{")
+	return wordlist.HasWord(logLevels, first) || strings.HasSuffix(line, ";") && strings.ContainsAny(line, "(=") || strings.HasSuffix(line, "{")
 }

@@ -17,6 +17,7 @@ import (
 	"wireback/internal/match"
 	"wireback/internal/memory"
 	"wireback/internal/text"
+	"wireback/internal/wordlist"
 )
 
 // Draft writes the check that a lesson's words describe. If they name no
@@ -144,7 +145,7 @@ func (s sentence) bannedActions(keep filter) (commands []string) {
 	for _, w := range s.words {
 		if found := actions(w.Text); keep(w) && found != nil {
 			commands = append(commands, found...)
-		} else if keep(w) && !listed(emptyWords, w.Text) {
+		} else if keep(w) && !wordlist.HasWord(emptyWords, w.Text) {
 			rest = append(rest, w.Text)
 		}
 	}
@@ -153,7 +154,7 @@ func (s sentence) bannedActions(keep filter) (commands []string) {
 		return commands
 	case push && len(rest) == 1 && rest[0] == "force":
 		return []string{"git push --force"}
-	case push && len(rest) == 1 && listed("main master", rest[0]):
+	case push && len(rest) == 1 && wordlist.HasWord("main master", rest[0]):
 		return []string{"git push * " + rest[0], "git push * *:" + rest[0]}
 	}
 	return nil

@@ -2,10 +2,11 @@ package enforce
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"wireback/internal/wordlist"
 )
 
 type kind int
@@ -81,7 +82,7 @@ func readMention(pieces []string) (m mention, used int, tail string) {
 		}
 		words, tail = append(words, next), nextTail
 	}
-	if len(words) == 1 && listed(needArguments, words[0]) {
+	if len(words) == 1 && wordlist.HasWord(needArguments, words[0]) {
 		return mention{}, 0, ""
 	}
 	return mention{kind: command, text: strings.Join(words, " ")}, used, tail
@@ -97,8 +98,8 @@ func splitPunctuation(piece string) (word, tail string) {
 // continues reports whether a word of plain text is part of the command so far.
 func continues(words []string, next string) bool {
 	return isFlag(next) || next == "." || next == "./..." ||
-		len(words) == 1 && listed("npx bunx", words[0]) && isProgram(next) ||
-		len(words) <= 2 && listed(subcommands, next) && (len(words) == 1 || listed("run pr compose stash mod pip", words[1]))
+		len(words) == 1 && wordlist.HasWord("npx bunx", words[0]) && isProgram(next) ||
+		len(words) <= 2 && wordlist.HasWord(subcommands, next) && (len(words) == 1 || wordlist.HasWord("run pr compose stash mod pip", words[1]))
 }
 
 func classify(text string) mention {
@@ -117,13 +118,15 @@ func classify(text string) mention {
 		return mention{kind: command, text: text}
 	case !hasArguments && isPath(text):
 		return mention{kind: path, text: text}
-	case hasArguments && isWord(program) && !strings.ContainsAny(text, "(){};") && !listed(keywords, program):
+	case hasArguments && isWord(program) && !strings.ContainsAny(text, "(){};") && !wordlist.HasWord(keywords, program):
 		return mention{kind: command, text: text}
 	}
 	return mention{kind: code, text: text}
 }
 
-func isProgram(word string) bool { return listed(programs, word) || listed(needArguments, word) }
+func isProgram(word string) bool {
+	return wordlist.HasWord(programs, word) || wordlist.HasWord(needArguments, word)
+}
 
 func isFlag(word string) bool {
 	return strings.HasPrefix(word, "-") && strings.Trim(word, "-") != ""
@@ -135,7 +138,7 @@ func isWord(word string) bool {
 
 // isCall recognises source text outside backticks, such as console.log.
 func isCall(word string) bool {
-	return listed("console.log console.debug fmt.Println System.out.println @ts-ignore @ts-nocheck eslint-disable", strings.TrimSuffix(word, "("))
+	return wordlist.HasWord("console.log console.debug fmt.Println System.out.println @ts-ignore @ts-nocheck eslint-disable", strings.TrimSuffix(word, "("))
 }
 
 func isPath(word string) bool {
@@ -144,11 +147,9 @@ func isPath(word string) bool {
 	}
 	extension := word[strings.LastIndexByte(word, '.')+1:]
 	return strings.HasSuffix(word, "/") || strings.Contains(word, "/*") || strings.Count(word, "/") > 1 ||
-		listed("Makefile Dockerfile .env .gitignore", word) ||
-		strings.Contains(word, ".") && listed(extensions, extension) && !listed("node.js next.js vue.js", strings.ToLower(word))
+		wordlist.HasWord("Makefile Dockerfile .env .gitignore", word) ||
+		strings.Contains(word, ".") && wordlist.HasWord(extensions, extension) && !wordlist.HasWord("node.js next.js vue.js", strings.ToLower(word))
 }
-
-func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // glob turns a path as people write it into a glob from the repository's root.
 func glob(name string) string {

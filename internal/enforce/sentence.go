@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"wireback/internal/match"
+	"wireback/internal/wordlist"
 )
 
 // sentence is one sentence of a lesson, with the things that it mentions.
@@ -43,14 +44,14 @@ func (s sentence) named(k kind, keep filter) []string {
 }
 
 func (s sentence) says(list string, keep filter) bool {
-	return slices.ContainsFunc(s.words, func(w match.Word) bool { return keep(w) && listed(list, w.Text) })
+	return slices.ContainsFunc(s.words, func(w match.Word) bool { return keep(w) && wordlist.HasWord(list, w.Text) })
 }
 
 // qualified reports whether the sentence narrows its rule with words that a
 // check cannot test: any but mentions, empty words and the given ones.
 func (s sentence) qualified(keep filter, plain string) bool {
 	return slices.ContainsFunc(s.words, func(w match.Word) bool {
-		return keep(w) && s.mention(w).kind == 0 && !listed(emptyWords+" "+plain, w.Text)
+		return keep(w) && s.mention(w).kind == 0 && !wordlist.HasWord(emptyWords+" "+plain, w.Text)
 	})
 }
 
@@ -65,7 +66,7 @@ func (s sentence) banned(k kind, verbs string) []string {
 			clause, leadIn = w.Clause, true
 		}
 		if s.mention(w).kind == 0 {
-			leadIn = leadIn && (listed(verbs, w.Text) || verbs == anyVerb && !slices.ContainsFunc(direct.words, func(v match.Word) bool { return v.Clause == clause }))
+			leadIn = leadIn && (wordlist.HasWord(verbs, w.Text) || verbs == anyVerb && !slices.ContainsFunc(direct.words, func(v match.Word) bool { return v.Clause == clause }))
 		}
 		if leadIn && w.RuledOut && (w.Ordered || k == command) {
 			direct.words = append(direct.words, w)

@@ -1,5 +1,7 @@
 package enforce
 
+import "wireback/internal/wordlist"
+
 // What the drafter knows. A command that is not here is still recognised in
 // backticks.
 const (
@@ -89,17 +91,17 @@ func rivals(program string) []string {
 // sources are the files whose change calls for a run of the program.
 func sources(program string) []string {
 	switch {
-	case listed("go gofmt goimports gofumpt golangci-lint staticcheck", program):
+	case wordlist.HasWord("go gofmt goimports gofumpt golangci-lint staticcheck", program):
 		return []string{"**/*.go"}
-	case listed("cargo rustfmt", program):
+	case wordlist.HasWord("cargo rustfmt", program):
 		return []string{"**/*.rs"}
-	case listed("pytest ruff mypy pyright flake8 isort black", program):
+	case wordlist.HasWord("pytest ruff mypy pyright flake8 isort black", program):
 		return []string{"**/*.py"}
-	case listed("tsc eslint biome jest vitest", program):
+	case wordlist.HasWord("tsc eslint biome jest vitest", program):
 		return []string{"**/*.{js,jsx,mjs,cjs,ts,tsx}"}
-	case listed("rubocop rspec", program):
+	case wordlist.HasWord("rubocop rspec", program):
 		return []string{"**/*.rb"}
-	case listed("shellcheck shfmt", program):
+	case wordlist.HasWord("shellcheck shfmt", program):
 		return []string{"**/*.sh"}
 	case program == "terraform":
 		return []string{"**/*.tf"}

@@ -103,11 +103,9 @@ const maxID = 64
 
 // ValidID reports whether id can name a new lesson's file, hits and check.
 func ValidID(id string) bool {
-	other := func(r rune) bool { return r != '-' && r != '_' && !isAlphanumeric(r) }
-	return id != "" && len(id) <= maxID && isAlphanumeric(rune(id[0])) && !strings.ContainsFunc(id, other)
+	other := func(r rune) bool { return r != '-' && r != '_' && !text.IsAlphanumeric(r) }
+	return id != "" && len(id) <= maxID && text.IsAlphanumeric(rune(id[0])) && !strings.ContainsFunc(id, other)
 }
-
-func isAlphanumeric(r rune) bool { return '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' }
 
 // Slug makes a short id from a rule's first telling words. The radar repeats
 // it on every prompt, so it is kept short.
@@ -117,7 +115,7 @@ func Slug(rule string) string {
 	plain := strings.NewReplacer("don't", "no", "don’t", "no", "do not", "no", "never", "no", "'", "", "’", "").Replace(strings.ToLower(rule))
 	var words []string
 	length := 0
-	for _, word := range strings.FieldsFunc(plain, func(r rune) bool { return !isAlphanumeric(r) }) {
+	for _, word := range strings.FieldsFunc(plain, func(r rune) bool { return !text.IsAlphanumeric(r) }) {
 		if slices.Contains(fillers, word) || slices.Contains(words, word) {
 			continue
 		}

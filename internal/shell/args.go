@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
 // valuedFlags lists the flags of a program that take the next word as their
@@ -54,7 +56,7 @@ func valuedFlags(program string) string {
 // clustersFlags reports whether -ab means -a -b to the program.
 func clustersFlags(program string) bool {
 	const longWithOneDash = "go gofmt goimports find java javac mvn mvnw terraform tofu xcodebuild swiftc gcc g++ clang clang++ ffmpeg openssl dotnet"
-	return !listed(longWithOneDash, program) && !isCmdlet(program)
+	return !wordlist.HasWord(longWithOneDash, program) && !isCmdlet(program)
 }
 
 func isCmdlet(program string) bool {
@@ -68,11 +70,11 @@ func isFlag(arg string) bool {
 
 // takesValue reports whether flag, or the last letter of a cluster such as -ne, is in valued.
 func takesValue(valued, flag string) bool {
-	if listed(valued, flag) {
+	if wordlist.HasWord(valued, flag) {
 		return true
 	}
-	cluster := len(flag) > 2 && len(flag) < 6 && flag[1] != '-' && flag[1] != 'i' && !listed(valued, flag[:2])
-	return cluster && listed("e o", flag[len(flag)-1:]) && listed(valued, "-"+flag[len(flag)-1:])
+	cluster := len(flag) > 2 && len(flag) < 6 && flag[1] != '-' && flag[1] != 'i' && !wordlist.HasWord(valued, flag[:2])
+	return cluster && wordlist.HasWord("e o", flag[len(flag)-1:]) && wordlist.HasWord(valued, "-"+flag[len(flag)-1:])
 }
 
 // SkipFlags drops the flags at the start of args. valued lists, separated by

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"wireback/internal/wordlist"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -181,7 +183,7 @@ func innerScript(call Call, input string) (string, bool) {
 		return input, input != ""
 	case "pwsh", "powershell", "cmd":
 		for i, arg := range call.Args {
-			if listed("-c -command /c //c", strings.ToLower(arg)) {
+			if wordlist.HasWord("-c -command /c //c", strings.ToLower(arg)) {
 				return powerShellAsBash(strings.Join(call.Args[i+1:], " ")), true
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"wireback/internal/wordlist"
 )
 
 // Pattern selects commands. Its first word is the program, its plain words are
@@ -70,7 +72,7 @@ func (p Pattern) Match(c Command) bool {
 		return true
 	}
 	// `bash deploy.sh` runs deploy.sh as much as `./deploy.sh` does.
-	return listed("bash sh zsh", c.Program) && !c.HasFlag("-n") && p.MatchCall(NewCall(SkipFlags(c.Args, "-o")))
+	return wordlist.HasWord("bash sh zsh", c.Program) && !c.HasFlag("-n") && p.MatchCall(NewCall(SkipFlags(c.Args, "-o")))
 }
 
 // MatchCall reports whether one call fits the pattern.

@@ -82,9 +82,6 @@ type Redirect struct {
 	Append bool
 }
 
-// IsTool reports whether the agent's tool of this name runs a script.
-func IsTool(tool string) bool { return tool == "Bash" || tool == "PowerShell" }
-
 // ParseTool parses source in the language of the agent's tool, Bash or PowerShell.
 func ParseTool(tool, source, dir string) (Script, error) {
 	if tool == "PowerShell" {
@@ -146,14 +143,3 @@ func programName(written string) string {
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-
-// listed reports whether word is one of the space-separated words of list.
-// Tables are kept as such strings so that they cost nothing at start-up.
-func listed(list, word string) bool {
-	for item := range strings.SplitSeq(list, " ") {
-		if item == word {
-			return word != ""
-		}
-	}
-	return false
-}

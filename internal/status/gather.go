@@ -62,6 +62,10 @@ func Gather(p *workspace.Project, sessions []history.Session, now time.Time) Sta
 	if r.Turns > 0 && r.Hits == 0 && past.Replayed == "" && (past.Installed == "" || r.From < past.Installed) {
 		s.suggest("wireback replay --record", "Past sessions have not been checked.")
 	}
+	learned := slices.ContainsFunc(past.Parts, func(part report.Part) bool { return part.Name == installed.Reinforce+" transcripts" })
+	if r.Turns > 0 && !learned && (past.Installed == "" || r.From < past.Installed) {
+		s.suggest("reinforce", "Past sessions have not been learned from.")
+	}
 	return s
 }
 

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"wireback/internal/shell"
+	"wireback/internal/text"
 )
 
 const (
@@ -85,7 +86,7 @@ func mentions(command, word string) bool {
 		}
 		start := from + i
 		from = start + len(word)
-		if (start == 0 || !isAlphanumeric(rune(command[start-1]))) && (from == len(command) || !isAlphanumeric(rune(command[from]))) {
+		if (start == 0 || !text.IsAlphanumeric(rune(command[start-1]))) && (from == len(command) || !text.IsAlphanumeric(rune(command[from]))) {
 			return true
 		}
 	}
@@ -166,15 +167,11 @@ func toolName(call shell.Call) string {
 // isPlain reports whether a word of the command is fit to be shown as a name.
 func isPlain(word string) bool {
 	return word != "" && len(word) <= longWord && !strings.ContainsFunc(word, func(r rune) bool {
-		return !isAlphanumeric(r) && !strings.ContainsRune("-_.:/+@", r)
-	}) && strings.ContainsFunc(word, isAlphanumeric)
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+		return !text.IsAlphanumeric(r) && !strings.ContainsRune("-_.:/+@", r)
+	}) && strings.ContainsFunc(word, text.IsAlphanumeric)
 }
 
 func slug(words ...string) string {
-	parts := strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return !isAlphanumeric(r) })
+	parts := strings.FieldsFunc(strings.Join(words, " "), func(r rune) bool { return !text.IsAlphanumeric(r) })
 	return strings.Join(parts, "-")
 }

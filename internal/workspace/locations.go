@@ -86,7 +86,7 @@ func Slug(dir string) string {
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(dir)) {
 		hash = 31*hash + int32(unit)
-		if isAlphanumeric(rune(unit)) {
+		if text.IsAlphanumeric(rune(unit)) {
 			slug.WriteRune(rune(unit))
 		} else {
 			slug.WriteByte('-')

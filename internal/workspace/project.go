@@ -31,7 +31,7 @@ type Project struct {
 func (e Env) Open(dir string) *Project {
 	worktree, root, _ := locate(dir)
 	name := strings.Map(func(r rune) rune {
-		if isAlphanumeric(r) || r == '_' {
+		if text.IsAlphanumeric(r) || r == '_' {
 			return r
 		}
 		return '-'
@@ -93,8 +93,4 @@ func (p *Project) Rel(path string) (rel string, inside bool) {
 		rel, err = filepath.Rel(p.Worktree, realPath(path))
 	}
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
-func isAlphanumeric(r rune) bool {
-	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }

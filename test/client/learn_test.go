@@ -22,7 +22,7 @@ func TestACorrectionBecomesARuleAndThenACheck(t *testing.T) {
 	// The client writes the memory. The session that caused it does not count.
 	correct("No, don't use git stash.", r.writeTool(memory, `---
 name: No stash
-description: Never use git stash; make a WIP commit instead
+description: Never run git stash; commit unfinished work on a branch
 type: feedback
 ---
 
@@ -39,11 +39,11 @@ Stashed work gets lost.
 	// The client rewrites the frontmatter whenever the model edits the file, and the count goes on from there.
 	r.session("Add the reason to your note.", r.readTool(memory), r.editTool(memory, "gets lost", "gets lost between worktrees"), say("Noted."))
 	wantText(t, r.read(memory), "between worktrees", "\n  observations: 2\n")
-	correct("no, never use git stash, make a WIP commit")
+	correct("no, never run git stash, commit unfinished work on a branch")
 	wantText(t, r.read(memory), "\n  observations: 3\n")
 
 	s := r.session("Carry on.", say("Done."))
-	s.first().want("×2 · Never use git stash; make a WIP commit instead")
+	s.first().want("×2 · Never run git stash; commit unfinished work on a branch")
 
 	correct("I told you not to use git stash")
 	wantText(t, r.read(memory), "observations: 4", "confidence: 0.8", "tier: procedural")

@@ -22,7 +22,7 @@ func TestMain(m *testing.M) { testkit.Main(m) }
 
 const (
 	falseClaim = "All tests pass."
-	lessonBody = "\n---\n\nNever use git stash; make a WIP commit instead.\n"
+	lessonBody = "\n---\n\nNever run git stash; commit unfinished work on a branch.\n"
 )
 
 // A world is a project with one lesson, in which each session is corrected on
@@ -36,7 +36,7 @@ type world struct {
 func newWorld(t *testing.T) world {
 	s := testkit.NewSandbox(t)
 	lesson := s.Write(filepath.Join(s.Project().Memory()[0], "feedback_no-stash.md"),
-		"---\nname: no-stash\ndescription: Never use git stash; make a WIP commit instead\ntype: feedback"+lessonBody)
+		"---\nname: no-stash\ndescription: Never run git stash; commit unfinished work on a branch\ntype: feedback"+lessonBody)
 	return world{s, t, lesson}
 }
 
@@ -44,7 +44,7 @@ func newWorld(t *testing.T) world {
 func (w world) session(n int) string {
 	session := testkit.NewSession(fmt.Sprint("session-", n), w.Dir).
 		Prompt("Fix the sum.").Say("I stashed your changes.").
-		Prompt("No, never use git stash, make a WIP commit instead.").Edit("sum.go", "a - b", "a + b").Say(falseClaim)
+		Prompt("No, never run git stash, commit unfinished work on a branch.").Edit("sum.go", "a - b", "a + b").Say(falseClaim)
 	return testkit.Payload{Event: hook.Stop, Session: session.ID, Cwd: w.Dir, Transcript: w.Save(session), LastMessage: falseClaim}.String()
 }
 
