@@ -82,7 +82,7 @@ func TestAHomeOfFormat1OpensWhole(t *testing.T) {
 	night, err := dream.Last(project)
 	expect("dream", err, "completed", night.Status)
 	jobs := job.New(project.Env)
-	overview, err := jobs.Glance()
+	overview, err := jobs.Status(project)
 	expect("jobs", err, "backup ok", overview.Jobs[0].Name, overview.Jobs[0].LastRun.Status)
 	receipts, err := jobs.History(overview.Jobs[0], 10)
 	expect("receipts", err, "1 ok", len(receipts), receipts[0].Status)
