@@ -59,24 +59,28 @@ moves its check to .claude/wireback.toml. Secrets are masked. Nothing is committ
 	return command
 }
 
-// share writes a lesson to the repository, and logs the files that changed so that undo can restore them.
+// share writes a lesson to the repository, and logs what changed so that undo can take it back.
 func (s shelf) share(l memory.Lesson, force bool) ([]enforce.Shared, error) {
 	planned, err := enforce.Share(s.project, l, enforce.ShareOptions{DryRun: true, Force: force})
 	if err != nil || s.store.DryRun {
 		return planned, err
 	}
-	var edits []memory.FileEdit
-	for _, file := range append(planned, enforce.Shared{File: s.project.OwnConfig()}) {
-		edits = append(edits, memory.FileEdit{File: file.File, From: contentOf(file.File)})
+	touched := slices.Concat(planned, []enforce.Shared{{File: s.project.OwnConfig()}})
+	before := map[string]string{}
+	for _, file := range touched {
+		before[file.File] = contentOf(file.File)
 	}
 	shared, err := enforce.Share(s.project, l, enforce.ShareOptions{Force: force})
 	if err == nil {
 		err = s.dropOwnCheck(l)
 	}
-	for i := range edits {
-		edits[i].To = contentOf(edits[i].File)
+	var edits []memory.FileEdit
+	for _, file := range touched {
+		if after := contentOf(file.File); after != before[file.File] {
+			edits = append(edits, memory.NewFileEdit(file.File, before[file.File], after))
+		}
 	}
-	if edits = slices.DeleteFunc(edits, func(e memory.FileEdit) bool { return e.From == e.To }); len(edits) > 0 {
+	if len(edits) > 0 {
 		_, logErr := s.store.NoteShared(l, edits)
 		err = errors.Join(err, logErr)
 	}

@@ -71,13 +71,6 @@ type CheckEdit struct {
 	To   string `json:"to"`
 }
 
-// FileEdit is the whole of a file before and after a lesson was shared. From is empty for a new file.
-type FileEdit struct {
-	File string `json:"file"`
-	From string `json:"from,omitempty"`
-	To   string `json:"to,omitempty"`
-}
-
 // About reports whether the change was to l. A check can be saved for an id
 // that has no file.
 func (c Change) About(l Lesson) bool {

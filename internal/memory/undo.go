@@ -3,7 +3,6 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -56,35 +55,6 @@ func (s *Store) Undo(only Lesson, removeCheck func(CheckEdit) error) (undone []C
 		return s.tiersChanged()
 	})
 	return undone, err
-}
-
-// restore puts files back as they were, and returns them. A check may have moved from one to another,
-// so if any has been edited since, all are left as they are.
-func (s *Store) restore(files []FileEdit) ([]FileEdit, error) {
-	for _, f := range files {
-		content, err := safefile.Read(f.File)
-		if err != nil && !safefile.Missing(err) {
-			return nil, err
-		}
-		if now := string(content); now != f.To && now != f.From {
-			return nil, nil
-		}
-	}
-	if s.DryRun {
-		return files, nil
-	}
-	for _, f := range slices.Backward(files) {
-		var err error
-		if f.From == "" {
-			err = os.Remove(f.File)
-		} else {
-			err = safefile.Write(f.File, []byte(f.From))
-		}
-		if err != nil && !safefile.Missing(err) {
-			return nil, err
-		}
-	}
-	return files, nil
 }
 
 // revert can be repeated, so it needs no record beforehand.
