@@ -100,13 +100,22 @@ func (f Finding) Reason() string {
 	return strings.TrimSpace(f.Notice() + " " + f.Advice)
 }
 
-// Notice is what the user is told.
-func (f Finding) Notice() string {
-	return "Wireback (" + f.Check + "): " + sentence(f.Say) + " Found: " + sentence(f.Summary())
+// Notice gives the rule and what was found. It is what the user is asked about.
+func (f Finding) Notice() string { return f.after(sentence(f.Say)) }
+
+// Complaint is what the user is told once the turn is over. It quotes the rule,
+// which would otherwise read as an order to them.
+func (f Finding) Complaint() string {
+	return f.after(sentence(`The agent did not keep to "` + f.Say + `"`))
+}
+
+func (f Finding) after(opening string) string {
+	return "Wireback (" + f.Check + "): " + opening + " Found: " + sentence(f.Summary())
 }
 
 func sentence(s string) string {
-	if slices.ContainsFunc([]string{".", "!", "?", "。"}, func(end string) bool { return strings.HasSuffix(s, end) }) {
+	unquoted := strings.TrimSuffix(s, `"`)
+	if slices.ContainsFunc([]string{".", "!", "?", "。"}, func(end string) bool { return strings.HasSuffix(unquoted, end) }) {
 		return s
 	}
 	return s + "."

@@ -194,9 +194,9 @@ func (r *review) reply(findings []check.Finding) hook.Reply {
 		case f.Mode == check.Block && mayBlock:
 			block = append(block, f.Reason())
 		case f.Mode == check.Block:
-			message = append(message, f.Notice()+" The stop was let through, so treat the answer as unverified.")
+			message = append(message, f.Complaint()+" The stop was let through, so treat the answer as unverified.")
 		case r.atStop():
-			message = append(message, f.Notice())
+			message = append(message, f.Complaint())
 		case f.Mode == check.Ask && r.Event == hook.PreToolUse:
 			ask = append(ask, f.Notice())
 		default:
