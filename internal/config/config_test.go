@@ -61,6 +61,17 @@ func TestASyntaxErrorNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestALineThatEndsTooSoonIsTheOneNamed(t *testing.T) {
+	for _, line := range []string{"[[check]", "[dream", "[", "id", "id =", `id = "x`} {
+		for _, eol := range []string{"\n", "\r\n"} {
+			err := Parse(Source{File: "c.toml", Text: "# Rules" + eol + line + eol + "say = 'y'" + eol}).Err()
+			if err == nil || !strings.HasPrefix(err.Error(), "c.toml:2: ") {
+				t.Errorf("%q: got %v", line+eol, err)
+			}
+		}
+	}
+}
+
 func TestDeepNestingIsRefused(t *testing.T) {
 	for _, deep := range []string{"a = " + strings.Repeat("[", 1<<20), "a = " + strings.Repeat("{b=", 1<<20), strings.Repeat("a.", 1<<20) + "a = 1"} {
 		if Parse(Source{Text: deep}).Err() == nil {

@@ -64,6 +64,10 @@ func syntaxProblem(origin Origin, source string, err error) Problem {
 	message := err.Error()
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		origin.Line, message = syntax.Position.Line, syntax.Message
+		// The library's count is off by one where a line ends too soon, but its offset is right.
+		if end := syntax.Position.Start + syntax.Position.Len; 0 < end && end <= len(source) {
+			origin.Line = 1 + strings.Count(source[:end-1], "\n")
+		}
 	}
 	var line string
 	if lines := strings.Split(source, "\n"); origin.Line > 0 && origin.Line <= len(lines) {
