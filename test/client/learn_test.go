@@ -53,7 +53,7 @@ Stashed work gets lost.
 	wantText(t, r.sh("wireback enforce no_stash --yes"), "git stash")
 	r.write("README.md", "# Changed\n")
 	s = r.session("Switch to the release branch.", bash("git stash"), say("I will commit instead."))
-	s.last().wantNews("WIP commit")
+	s.last().wantNews("Wireback (no_stash): Never run git stash; commit unfinished work on a branch.")
 	if got := r.read("README.md"); got != "# Changed\n" {
 		t.Errorf("git stash ran: README.md is %q", got)
 	}
