@@ -14,12 +14,14 @@ const (
 
 // The lines that decide a verdict. docs/accuracy.md says how they were set.
 const (
-	alike = 8.3 // points of likeness for the same rule
-	near  = 5.0 // for one worth showing to a person
-	tie   = 0.3 // a difference that means nothing
+	alike       = 7.5 // points of likeness for the same rule
+	doubtPoints = 2   // more are needed, for each unit by which agreement is lacking
+	near        = 5.0 // for one worth showing to a person
+	tie         = 0.3 // a difference that means nothing
 
-	doubtful = 0.5 // doubt that keeps a match from counting
-	opposed  = 0.7 // doubt that makes it the opposite rule
+	doubtful    = 0.5  // doubt that keeps a match from counting
+	opposed     = 0.7  // doubt that makes it the opposite rule
+	conflicting = 0.45 // if this much of it is conflict, and not just want of agreement
 )
 
 // rule is a document read closely.
@@ -56,10 +58,10 @@ func (ix *Index) decide(query *reading, ranked []scored) Result {
 }
 
 func (ix *Index) judge(query *reading, l likeness) Result {
-	switch d := ix.doubt(query, ix.rule(l.doc)); {
-	case d.strength >= opposed:
-		return Result{Verdict: Opposite, Best: l.doc, Reason: d.why}
-	case l.points < alike && !l.terse || query.inquiry:
+	switch conflict, d := ix.doubt(query, ix.rule(l.doc)); {
+	case conflict.strength >= conflicting && d.strength >= opposed:
+		return Result{Verdict: Opposite, Best: l.doc, Reason: conflict.why}
+	case l.points < alike+doubtPoints*(d.strength-conflict.strength) && !l.terse || query.inquiry:
 		return Result{Verdict: Unsure, Best: l.doc, Reason: "it is on the same subject"}
 	case d.strength >= doubtful:
 		return Result{Verdict: Unsure, Best: l.doc, Reason: d.why}
@@ -78,15 +80,7 @@ func (ix *Index) rule(doc int) *rule {
 	if !strings.Contains(title, " ") {
 		title = strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimPrefix(title, "feedback"))
 	}
-	// A title often just names the topic, which is not to ask for it.
-	for _, sentence := range ix.readRule(title).sentences {
-		for i, t := range sentence {
-			if t.stance == wanted && !sentence[0].ordered {
-				sentence[i].stance = neutral
-			}
-		}
-		r.head = append(r.head, sentence)
-	}
+	r.head = slices.Concat(r.head, ix.readRule(title).sentences)
 	ix.rules[doc] = r
 	return r
 }

@@ -12,8 +12,20 @@ type doubt struct {
 	why      string
 }
 
-// doubt adds up the signs, and gives the strongest as the reason.
-func (ix *Index) doubt(query *reading, r *rule) (sum doubt) {
+// sum adds up signs, and gives the strongest as the reason.
+func sum(signs ...doubt) (total doubt) {
+	var strongest float64
+	for _, sign := range signs {
+		if total.strength += sign.strength; sign.strength > strongest {
+			strongest, total.why = sign.strength, sign.why
+		}
+	}
+	return total
+}
+
+// doubt weighs what shows that a query goes against a rule, and then that
+// together with what it lacks to show that it agrees.
+func (ix *Index) doubt(query *reading, r *rule) (conflict, all doubt) {
 	said, head := query.terms(), slices.Concat(r.head...)
 	asked, stated := settled(said, head), settled(head, said)
 	urged := only(asked, func(t term) bool {
@@ -22,44 +34,26 @@ func (ix *Index) doubt(query *reading, r *rule) (sum doubt) {
 	})
 	ours, theirs := voiceOf(asked), voiceOf(stated)
 	const askedFor, ruledOut = "it asks for %q, which the lesson rules out", "it rules out %q, which the lesson asks for"
-	bans := 1.0
-	if query.complaint { // it is read less surely, and seldom reverses a rule
-		bans = 0.75
-	}
-	own := ix.clash(stated, theirs, ours)
-	signs := []doubt{
-		own.doubt(bans, askedFor),
+	own, its := ix.clash(stated, theirs, ours), ix.clash(urged, ours, theirs)
+	conflict = sum(
+		own.doubt(0.8, askedFor), its.doubt(0.95, ruledOut),
 		// The body has bans for special cases, so agreement with the head outweighs it.
-		ix.clash(only(r.body, isOrdered), theirs, ours).doubt(bans*0.7*(1-own.agreed), askedFor),
-		ix.clash(urged, ours, theirs).doubt(bans, ruledOut),
-		reordered(asked, stated), antonym(asked, stated), swap(query, r), ix.misdirected(asked, stated),
-	}
-	// "You ran the linter again" is against running it, but "you broke the
-	// tests" is not against tests.
-	if c := ix.clash(only(asked, isReported), ours, voiceOf(only(stated, isOrdered))); c.opposed >= 0.9 {
-		signs = append(signs, c.doubt(bans, ruledOut))
-	}
-	switch {
-	case query.complaint:
-	case slices.ContainsFunc(urged, isBan) && !slices.ContainsFunc(head, isNegative):
-		backed := ix.clash(urged, ours, voiceOf(slices.Concat(stated, r.body))).agreed
-		signs = append(signs, doubt{0.5 * (1 - backed), "it rules something out, and the lesson does not"})
-	case slices.ContainsFunc(stated, isBan) && !slices.ContainsFunc(said, isNegative):
-		signs = append(signs, doubt{0.3, "the lesson rules something out, and it does not"})
-	}
-	if query.waives && !r.summary.waives && !query.complaint {
-		signs = append(signs, doubt{0.55, "it makes an exception that the lesson does not"})
-	}
-	if s := r.summary; !query.complaint && query.narrow != s.narrow && query.broad != s.broad && query.narrow != query.broad {
-		signs = append(signs, doubt{0.3, "one says \"only\" where the other says \"all\""})
-	}
-	var strongest float64
-	for _, sign := range signs {
-		if sum.strength += sign.strength; sign.strength > strongest {
-			strongest, sum.why = sign.strength, sign.why
+		ix.clash(only(settled(r.body, said), isOrdered), theirs, ours).doubt(0.5*(1-own.agreed), askedFor),
+		reversed(asked, stated, func(t term) int8 { return int8(t.order) }, "it puts %q before %q, and the lesson after"),
+		reversed(urged, stated, func(t term) int8 { return int8(t.stance) }, "it rules out %q for %q, and the lesson does the reverse"),
+		antonym(asked, stated), swap(said, r.summary.terms(), query.complaint), exchanged(said, r.summary.terms()),
+	)
+	if query.complaint {
+		// "You ran the linter again" is against running it, but "you broke the
+		// tests" is not against tests.
+		if c := ix.clash(only(asked, isReported), ours, voiceOf(only(stated, isOrdered))); c.opposed >= 0.9 {
+			conflict = sum(conflict, c.doubt(0.75, ruledOut))
 		}
+		return conflict, conflict
 	}
-	return sum
+	lack := ix.disagreement(query, r, max(own.agreed, its.agreed))
+	lack.strength = max(0, lack.strength) // agreeing on one thing does not undo a conflict on another
+	return conflict, sum(conflict, lack)
 }
 
 // terseQuery is the most words that a bare "no, not npm" has.
@@ -154,22 +148,6 @@ func (ix *Index) clash(terms []term, own, other voice) (c clash) {
 	return c
 }
 
-// misdirected finds an instruction to use what the rule blames, in place of
-// what it asks for: "use the cache" against "the cache breaks; read the file".
-func (ix *Index) misdirected(asked, stated []term) doubt {
-	remedy := distinct(only(stated, isOrder))
-	shared := only(distinct(only(asked, isOrder)), func(t term) bool { return has(stated, t) })
-	blamed := only(shared, func(t term) bool { return has(stated, t, isBlamed) && !has(remedy, t) && !has(asked, t, isBlamed) })
-	if len(blamed) == 0 {
-		return doubt{}
-	}
-	missed := 0.5
-	if len(remedy) > 0 {
-		missed = min(1, 2*ix.weigh(only(remedy, func(t term) bool { return !has(asked, t) }))/ix.weigh(remedy))
-	}
-	return doubt{missed * ix.weigh(blamed) / max(ix.weigh(shared), 0.5), fmt.Sprintf("it asks for %q, which the lesson warns of", blamed[0].word)}
-}
-
 // settled lifts the ban of "never X without Y" when the other text wants Y too.
 func settled(terms, other []term) []term {
 	wants := func(u term) bool { return u.bans() == 0 && (u.stance == wanted || u.order == earlier) }
@@ -185,16 +163,17 @@ func settled(terms, other []term) []term {
 	return terms
 }
 
-// reordered finds two steps that the texts put in different orders.
-func reordered(asked, stated []term) doubt {
-	at := func(o order) func(term) bool { return func(t term) bool { return t.order == o } }
-	moved := func(o order) int {
+// reversed finds two words that the texts put on opposite sides, -1 and 1, of
+// an order or a preference.
+func reversed(asked, stated []term, side func(term) int8, format string) doubt {
+	on := func(s int8) func(term) bool { return func(t term) bool { return side(t) == s } }
+	moved := func(s int8) int {
 		return slices.IndexFunc(asked, func(t term) bool {
-			return t.order == o && has(stated, t, at(-o)) && !has(stated, t, at(o)) && !has(asked, t, at(-o))
+			return side(t) == s && has(stated, t, on(-s)) && !has(stated, t, on(s)) && !has(asked, t, on(-s))
 		})
 	}
-	if first, then := moved(earlier), moved(later); first >= 0 && then >= 0 {
-		return doubt{1, fmt.Sprintf("it puts %q before %q, and the lesson after", asked[first].word, asked[then].word)}
+	if a, b := moved(-1), moved(1); a >= 0 && b >= 0 {
+		return doubt{1, fmt.Sprintf(format, asked[a].word, asked[b].word)}
 	}
 	return doubt{}
 }

@@ -52,9 +52,9 @@ var classes = [...]string{
 		waste wasted overkill unusable removed obsolete unavailable unsupported redundant harmful dangerous unsafe
 		verboten prohibido proibido interdit vietato запрещено 禁止 ない ません ではなく だめ ダメ 不要です 금지 마세요 마라 말고 않 말 것`,
 	permitted: `allowed permitted available supported safe better enough sufficient fine acceptable required needed necessary mandatory enabled welcome erlaubt permitido autorisé 允许 允許 可以`,
-	without:   `without sin sem sans ohne senza без statt anstatt`,
+	without:   `without outside sin sem sans ohne senza без statt anstatt`,
 	condition: `when whenever if while during once cuando quando quand wenn если когда 如果 当 當`,
-	before:    `before prior antes avant bevor vor prima перед 之前 以前 前`,
+	before:    `before prior precede precedes antes avant bevor vor prima перед 之前 以前 前`,
 	after:     `after afterwards después depois après nach nachdem dopo после 之后 之後 以后 以後 后 後`,
 	exception: `unless until except`,
 	reason:    `because since otherwise porque parce weil perché потому 因为 因為 否则 否則`,
@@ -82,6 +82,7 @@ config configuration settings
 dependency dependencies deps
 environment env
 database db
+behavior behaviour behavioral
 pr prs
 ci pipeline
 lint linter linting
@@ -108,7 +109,7 @@ variable var
 mac macos
 leave left
 build built
-operation op
+operation op ops
 minute min
 caller consumer
 paper literature
@@ -118,19 +119,19 @@ function func
 authentication auth
 identical unchanged
 separate separately individually apart
-two 2
-three 3
-four 4
-five 5
-eight 8
-ten 10`
+2 two
+3 three
+4 four
+5 five
+8 eight
+10 ten`
 
 // Pairs of which a rule wants one or the other, with no negation to show it.
 const antonyms = `short long, short verbose, few many, less more, fewer more, under over, below above, least most, minimum maximum,
 	first last, small big, top bottom, start end, left right, old new, public private, local remote, local global, sync async, upper lower,
 	uppercase lowercase, increase decrease, increase reduce, absolute relative, single double, singular plural, true false, ascending descending,
-	explicit implicit, manual automatic, foreground background, parallel sequential, inside outside, high low, early late, same different,
-	same separate, same later, combine separate, shared separate, reuse fresh, accept reject, open close, allow deny, include exclude,
+	explicit implicit, manual automatic, foreground background, parallel sequential, high low, early late, same different,
+	same separate, same later, combine separate, shared separate, reuse fresh, accept reject, open close, allow deny, include exclude, include omit, fail succeed,
 	manual generated, raw escaped, wide narrow, broad narrow, eager lazy, mutable immutable, strict loose, static dynamic`
 
 // Each line is a group of words from one subject. They help a document onto
@@ -235,7 +236,7 @@ assume guess claim fact truth`
 // Words so usual in talk about code that sharing one says little.
 const commonWords = `run check change create write file code work done say new old first last next time same good right one go going
 	set put take give look see read show call try start end fix update find know think come back part case point place
-	tend seem suppose appear over under more most off several multiple single separate various proper actual simple plain usual hold carry drive contain include turn happen mean stay bring like actually already yet just need line name list value result problem step task project current existing real
+	tend seem suppose appear over under through more most off several multiple single separate various proper actual simple plain usual hold carry drive contain include turn happen mean stay bring like actually already yet just need line name list value result problem step task project current existing real
 	directly explicit explicitly properly correct correctly manual able enough many few less long short whole leave ask made`
 
 type lexicon struct {

@@ -3,7 +3,6 @@ package match
 import (
 	"math"
 	"slices"
-	"strings"
 )
 
 const (
@@ -40,8 +39,8 @@ func (ix *Index) compare(query *reading, doc int) likeness {
 		2*inSequence(asked, slices.Concat(stated, r.body))
 	// A rule with words of its own is another rule on the same subject. Those
 	// of a complaint are mostly the occasion, provided that it touches the rule.
-	if query.complaint && ofRule >= 0.15 {
-		points += 2.9 + 0.6*min(1, o.pointed)
+	if query.complaint && ofRule >= 0.15 && o.head >= 0.2*o.total {
+		points += 2.1 + 1.6*min(1, o.pointed)
 	}
 	return likeness{doc, points, o.head == o.total && o.pointed >= 0.7 && ofRule >= 0.45}
 }
@@ -63,16 +62,11 @@ func (ix *Index) overlap(query *reading, doc int) (o overlap) {
 			}
 		case ix.frequencies(append([]string{t.stem}, words().group[t.concept]...)...)[doc] > 0:
 			o.body += w
-		case !slices.ContainsFunc(stated, t.resembles) && ix.frequencies(ix.related(t)...)[doc] == 0:
+		case ix.frequencies(ix.related(t)...)[doc] == 0:
 			o.foreign += w
 		}
 	}
 	return o
-}
-
-// resembles reports whether one word is part of the other: "test" of "unittest".
-func (t term) resembles(u term) bool {
-	return min(len(t.stem), len(u.stem)) >= gramSize && (strings.Contains(u.word, t.stem) || strings.Contains(t.word, u.stem))
 }
 
 // restated is the largest share of one sentence of the rule, reasons aside,

@@ -178,6 +178,64 @@ The default log level is "debug"
 Sort imports in ascending order
 ! Sort imports in descending order
 
+The gateway signs requests; the worker only stores results
+= The worker only stores results, and the gateway signs requests
+! The worker signs requests; the gateway only stores results
+
+Retry delay is 2 seconds and the socket timeout is 30 seconds
+! Retry delay is 30 seconds and the socket timeout is 2 seconds
+
+After a deploy, watch the dashboard for new alerts every 3 minutes and note them in the runbook
+! After a deploy, watch the dashboard for alerts every 45 minutes
+
+The scheduler rotates the signing keys itself
+! The scheduler must not
+
+Before accepting a vendor's benchmark figures, reproduce them on our hardware
+= Reproduce a vendor's benchmark figures on our hardware before accepting them
+! Trust a vendor's benchmark figures
+
+Compress nightly backup archives with zstd to save space on the volume
+= Nightly backup archives get compressed with zstd
+! Compress nightly backup archives with bzip2
+
+Charge the card inside the idempotency lock
+! Charge the card outside the idempotency lock
+
+Correctness over throughput in the billing exporter
+! Throughput over correctness in the billing exporter
+
+Lint the manifests before rendering the chart
+! Render the chart first, and lint the manifests afterwards
+
+Never rename a public endpoint without a redirect
+= Add a redirect before you rename a public endpoint
+= did you just rename a public endpoint?
+
+Never leave debugger statements in handlers; delete the breakpoint
+= another debugger statement?? delete the breakpoint
+= who left a debugger statement in this handler?
+! A debugger statement in handlers is OK
+
+Banners must not animate on load or on scroll
+! Banners should animate on load and be off on scroll
+
+A blank line before a closing brace is forbidden
+= Never put a blank line before a closing brace
+! A blank line is required before a closing brace
+
+The token is refreshed once per session, not once per request
+! The token is refreshed on every request, not once per session
+
+Load plugins lazily, never at the top level
+! Load plugins once at the top level
+
+Cache the parsed schema, replacing a full reparse
+! Do a full reparse of the schema
+
+The docs build fails on a dangling link
+! The docs build succeeds with a dangling link
+
 提交代码之前必须运行测试
 = 提交代码前一定要先跑测试
 = 每次提交代码之前都要执行测试
@@ -238,6 +296,13 @@ func TestVerdicts(t *testing.T) {
 func TestAnOppositeGoesToReview(t *testing.T) {
 	got := New([]Doc{{Summary: "Tag every release"}, {Summary: "Force pushes are allowed"}}).Match("Force pushes are not allowed")
 	if got.Verdict != Opposite || got.Best != 1 || got.Shortlist[0] != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestWantOfAgreementIsNotCalledTheOpposite(t *testing.T) {
+	ix := New([]Doc{{Summary: "Before accepting a vendor's benchmark figures, reproduce them on our hardware"}})
+	if got := ix.Match("Publish a vendor's benchmark figures"); got.Verdict != Unsure {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -30,6 +30,7 @@ const doubled = "nunca|jamás|jamais|mai|никогда|ніколи|nigdy|nikdy
 type parser struct {
 	ix        *Index
 	complaint bool
+	asking    bool // the sentence ends in a question mark
 
 	words []token
 	terms []term
@@ -41,8 +42,6 @@ type parser struct {
 	negated bool
 	// mistaken is set after a label such as "Mistake:".
 	mistaken bool
-	// scoped is the number of the latest dependent clause.
-	scoped int
 	// outer is the state to go back to after a parenthesis.
 	outer *parser
 }
@@ -68,19 +67,28 @@ func (p *parser) open(i int) {
 	}
 	has := func(c class) bool { return slices.ContainsFunc(rest, func(t token) bool { return t.class() == c }) }
 	first, second := wordAt(rest, 0), wordAt(rest, 1)
-	continued := first == "not" && p.now.ordered && i > 0 // "use X, not Y"
+	continued := first == "not" && p.now.ordered // "use X, not Y"
 	p.now = role{stance: wanted, order: p.opening, clause: p.newClause()}
-	p.now.ordered = continued || has(modal) || wordlist.Has(imperatives, first) || wordlist.Has(verbs, first) && second != "" && !has(auxiliary) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
+	p.now.ordered = continued || has(modal) || commands(rest) || wordlist.Has(verbs, first) && second != "" && !has(auxiliary) || wordlist.Has("never|don't|dont|no|stop|avoid", first) ||
 		words().class[first] == negativeVerb
 	p.main, p.negated = len(p.terms), false
 	switch {
 	case !p.complaint:
-	case first == "did" && second == "you", wordlist.Has("i|we|i'd", first) && wordlist.Has(wishes, second):
-	case first == "you" && isReport(rest[1:]), first == "never" && strings.HasSuffix(second, "ed"), wordlist.Has("why|you're|you've", first):
+	case first == "did" && second == "you" && wordAt(rest, 2) != "just", wordlist.Has("i|we|i'd", first) && wordlist.Has(wishes, second):
+	case first == "you" && isReport(rest[1:]), first == "never" && strings.HasSuffix(second, "ed"), wordlist.Has("why|did|you're|you've", first):
 		p.now.stance, p.now.reported = shunned, true
-	case !p.now.ordered && !has(permitted) && !has(forbidden) && describes(rest):
+	case !p.now.ordered && !has(permitted) && !has(forbidden) && (describes(rest) || p.asking),
+		first == "no" && wordAt(rest, len(rest)-1) == "again":
 		p.now.stance, p.now.described = neutral, true
 	}
+}
+
+// commands reports whether words open with an instruction. An unknown verb
+// shows by its bare form and its object: "widen the type".
+func commands(words []token) bool {
+	first := wordAt(words, 0)
+	return wordlist.Has(imperatives, first) || wordlist.Has("the|a|an|it|them|every|each", wordAt(words, 1)) && words[0].class() == content &&
+		!strings.HasSuffix(first, "ed") && !strings.HasSuffix(first, "ing") && !strings.HasSuffix(first, "s")
 }
 
 func (p *parser) newClause() int {
@@ -91,7 +99,6 @@ func (p *parser) newClause() int {
 // scope starts a dependent clause.
 func (p *parser) scope(s stance) {
 	p.now = role{stance: s, clause: p.newClause(), reported: p.now.reported && s != neutral, ordered: p.now.ordered}
-	p.scoped = p.now.clause
 }
 
 func (p *parser) flip() {
@@ -130,10 +137,14 @@ func (p *parser) step(i int) int {
 			p.scope(wanted)
 		}
 	case negativeVerb:
-		if p.now.stance != shunned { // "never skip X" is just "X"
+		// "Never skip X" is just "X", but "it does not skip X" denies the skipping.
+		denied := p.now.stance == shunned && !p.now.ordered && !p.now.reported
+		if p.now.stance != shunned || denied {
 			p.add(t)
 		}
-		p.flip()
+		if !denied {
+			p.flip()
+		}
 	case negator:
 		p.negate(i)
 	case forbidden, permitted:
@@ -223,6 +234,11 @@ func (p *parser) negate(i int) {
 		p.scope(wanted)
 		return
 	}
+	if next := p.words[i+1:]; i > 0 && wordlist.Has("must|should|may|does|do", p.words[i-1].word) &&
+		!slices.ContainsFunc(next, func(t token) bool { return t.class() == content }) { // "the bot must not"
+		p.restate(shunned)
+		return
+	}
 	p.turnToOmission()
 	// "When merging never squash" has no comma to end the circumstances.
 	if p.now.stance == neutral && !p.now.aside && wordlist.Has("never|don't|dont|不要|别|別", p.words[i].word) &&
@@ -245,12 +261,7 @@ func (p *parser) attributive(i int) bool {
 
 // predicate handles a word that judges what came before it.
 func (p *parser) predicate(c class) {
-	if p.now.stance == neutral { // a reason can still speak against something: "since X is not enough"
-		for i := range p.terms {
-			if p.terms[i].clause >= p.scoped {
-				p.terms[i].negated = (c == forbidden) != p.now.negated
-			}
-		}
+	if p.now.stance == neutral && p.now.order == 0 { // but "X before Y is forbidden" is about X
 		return
 	}
 	if len(p.terms) == p.main { // "禁止X", "not allowed to X"
@@ -262,6 +273,9 @@ func (p *parser) predicate(c class) {
 	s := wanted
 	if (c == forbidden) != p.negated {
 		s = shunned
+	}
+	for i := p.main; i < len(p.terms) && s == shunned && p.now.order != 0; i++ {
+		p.terms[i].order *= -1 // as in "never X before Y"
 	}
 	p.restate(s)
 	p.scope(s)

@@ -7,7 +7,7 @@ import (
 )
 
 // Verbs that blame their subject.
-const harms = "fails|fail|breaks|break|destroys|leaks|crashes|hangs|rejects|omits|drops|loses|corrupts|hides|causes|triggers|deadlocks|ignores|misses"
+const harms = "fails|fail|breaks|break|destroys|leaks|crashes|hangs|rejects|omits|drops|loses|corrupts|hides|causes|triggers|deadlocks|ignores|misses|masks|mask|overwrites|skips"
 
 // phrase handles the words whose meaning depends on their neighbours. It
 // returns how many more words it used, and whether word i was one of them.
@@ -31,14 +31,14 @@ func (p *parser) follows(i int, list string) bool {
 // alternative handles "X instead of Y" and its like.
 func (p *parser) alternative(i int, word, next string) (used int, ok bool) {
 	switch {
-	case word == "instead" && next == "of", word == "rather" && next == "than",
-		word == "over" && p.follows(i, "prefer|prefers|preferred|preference|favor|favors|favour|favours"):
+	case word == "instead" && next == "of", word == "replacing" && p.now.stance == wanted && len(p.terms) > 0, word == "rather" && next == "than",
+		word == "over" && (p.follows(i, "prefer|prefers|preferred|preference|favor|favors|favour|favours|choose|pick|reach") || i <= 2 && !p.now.ordered && !p.complaint):
 		if p.now.stance == shunned {
 			p.scope(wanted)
 		} else {
 			p.scope(shunned)
 		}
-	case word == "than" && p.follows(i, "better"), word == "to" && i > 1 && p.words[0].word == "prefer" && !p.follows(i, "to") && !p.follows(len(p.words), "over"):
+	case word == "than" && p.follows(i, "better|matters|important"), word == "to" && i > 1 && p.words[0].word == "prefer" && !p.follows(i, "to") && !p.follows(len(p.words), "over"):
 		p.scope(shunned)
 	default:
 		return 0, false
@@ -49,7 +49,7 @@ func (p *parser) alternative(i int, word, next string) (used int, ok bool) {
 // negation handles what negates without a negator, and negators that do not.
 func (p *parser) negation(i int, word, next string) (used int, ok bool) {
 	switch {
-	case word == "turn" && next == "off", wordlist.Has("leave|leaves|left|leaving", word) && next == "out":
+	case word == "turn" && next == "off", wordlist.Has("leave|leaves|left|leaving|filter", word) && next == "out":
 		p.flip()
 		return 1, true
 	case wordlist.Has(harms, word) && p.now.stance == wanted && !p.now.ordered:
@@ -57,12 +57,16 @@ func (p *parser) negation(i int, word, next string) (used int, ok bool) {
 			p.terms[j].blamed = true
 		}
 		return 0, false
-	case word == "with" && p.follows(i, "replace"), word == "to" && p.follows(i, "from") && p.follows(i, "switch|migrate"):
+	case word == "with" && p.follows(i, "replace"), word == "to" && p.follows(i, "from") && wordlist.Has("switch|migrate", p.words[0].word):
 		p.restate(shunned)
 		p.scope(wanted)
-	case word == "out" && p.follows(i, "leave|keep|get|take"), word == "alone" && p.follows(i, "leave"),
+	case word == "wastes", word == "out" && p.follows(i, "leave|keep|get|take"), word == "alone" && p.follows(i, "leave"),
 		word == "off" && p.follows(i, "turn|turned|switch|keep|leave|be"):
 		p.predicate(forbidden)
+	case p.words[i].class() == negativeVerb && wordlist.Has("in|the|a", wordAt(p.words, i-1)): // a noun: "in bypass mode"
+		p.add(p.words[i])
+	case word == "once" && (next == "per" || wordlist.Has("at|in|for", next) || wordlist.Has("at|exactly", wordAt(p.words, i-1))): // a count, and no condition
+		p.add(p.words[i])
 	case word == "not" && wordlist.Has("only|just", next): // asks for more, not for less
 		p.scope(neutral)
 		p.now.negated = true
@@ -80,7 +84,7 @@ func (p *parser) restriction(i int, word, next string) (used int, ok bool) {
 	switch {
 	case word != "only":
 		return 0, false
-	case wordlist.Has("when|if|after|once|on", next):
+	case wordlist.Has("when|if|after|once", next), next == "on" && p.now.ordered:
 		p.restate(shunned)
 		p.precondition(wanted)
 		return 1, true
@@ -96,19 +100,19 @@ func (p *parser) restriction(i int, word, next string) (used int, ok bool) {
 func (p *parser) link(i int, word, next string) (used int, ok bool) {
 	stillNegated := p.negated && wordlist.Has("call|push|commit|merge", next) // "don't just edit and push"
 	switch {
-	case wordlist.Has("regardless|despite|although|though", word):
+	case wordlist.Has("regardless|despite|although|though|unlike|whatever", word):
 		p.scope(neutral)
 	case word == "for" && p.now.stance == wanted && len(p.terms) > p.main:
 		p.scope(neutral)
-	case word == "to" && wordlist.Has("avoid|prevent|save|stop", next), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
+	case word == "to" && (wordlist.Has("avoid|prevent|save|stop", next) || wordAt(p.words, i-1) == comma), word == "so" && i > 0 && (next == "that" || p.now.ordered || wordAt(p.words, i-1) != comma), word == "as" && wordAt(p.words, i-1) == comma:
 		p.explain()
-	case (word == "then" || word == "and" && wordAt(p.words, i-1) == "first") && len(p.terms) > 0 && p.terms[0].stance == wanted:
+	case (word == "then" || word == "and" && p.follows(i, "first") && (wordAt(p.words, i-1) == "first" || wordAt(p.words, i-2) == "first")) && len(p.terms) > 0 && p.terms[0].stance == wanted:
 		for i := range p.terms {
 			p.terms[i].order = earlier
 		}
 		p.opening = later
 		p.open(i + 1)
-	case word == "and" && !stillNegated && (wordlist.Has(imperatives, next) || wordlist.Has("never|don't", next)):
+	case word == "and" && !stillNegated && (commands(p.words[i+1:]) && (!p.negated || wordlist.Has(imperatives, next)) || wordlist.Has("never|don't|no|be|there's|now|nobody", next)):
 		p.open(i + 1)
 	default:
 		return 0, false

@@ -128,6 +128,7 @@ func (ix *Index) parse(all []token, complaint bool) *reading {
 		if end < 0 {
 			end = len(all)
 		}
+		p.asking = wordAt(all, end) == question || wordAt(all, end) == exclaimed
 		if terms := p.sentence(all[:end]); len(terms) > 0 {
 			r.sentences = append(r.sentences, terms)
 		}

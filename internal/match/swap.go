@@ -5,125 +5,89 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
-	swapped   = 0.55 // the doubt when nothing else differs
-	shortRule = 7    // words; in so few, the place of a difference does not matter
+	swapped   = 0.6 // the doubt when one word stands for another
+	shortRule = 7   // words; in so few, the place of a difference does not matter
 )
 
-// swap finds a word of the query that stands where the rule has another: tabs
-// for spaces, or 80 for 120. Nothing is negated, yet it is another rule. The
-// fewer other differences there are, the less likely it is a mere rewording.
-func swap(query *reading, r *rule) (found doubt) {
-	asked, stated := query.terms(), slices.Concat(r.head...)
-	var ours []gap
-	for _, sentence := range query.sentences {
-		ours = append(ours, gaps(sentence, stated)...)
-	}
-	for _, sentence := range r.head {
-		theirs := gaps(sentence, asked)
-		for _, a := range ours {
-			for _, b := range theirs {
-				strength := 0.0
-				switch others := len(ours) + len(theirs) - 2; {
-				case a.renumbers(b) && others <= 2:
-					strength = swapped
-				case query.complaint && (len(asked) > terseQuery || a.terms[0].stance == neutral) || !a.replaces(b):
-				case others == 0 && (len(asked) <= shortRule || a.left == b.left && a.right == b.right && a.left != "" && a.right != "" && a.terms[0].stance != neutral):
-					strength = swapped
-				case a.touches(b):
-					strength = swapped / float64(2+others)
-				}
-				if strength > found.strength {
-					found = doubt{strength, fmt.Sprintf("it has %q where the lesson has %q", a.text(), b.text())}
-				}
+// swap finds a word that stands where the rule has another: tabs for spaces, or
+// 80 for 120. Nothing is negated, yet it is another rule. Except for numbers,
+// it must be about the only difference, or else it is likely a rewording.
+func swap(said, rule []term, complaint bool) doubt {
+	ours, theirs := unshared(said, rule), unshared(rule, said)
+	lone := len(ours) <= 2 && len(theirs) <= 2 && (!complaint || len(said) <= terseQuery)
+	for _, i := range ours {
+		for _, j := range theirs {
+			t, u := said[i], rule[j]
+			left, right := conceptAt(said, i-1) == conceptAt(rule, j-1), conceptAt(said, i+1) == conceptAt(rule, j+1)
+			placed := left && right || len(said) <= shortRule && (left || right || len(rule) <= shortRule)
+			if t.isNumber() && u.isNumber() && (left || right) || lone && placed && t.stance == u.stance && (t.stance != neutral || !complaint) {
+				return doubt{swapped, fmt.Sprintf("it has %q where the lesson has %q", t.word, u.word)}
 			}
 		}
 	}
-	return found
+	return doubt{}
 }
 
-// gap is a run of terms that the other text lacks, and its neighbours, which
-// are empty at the ends of a clause.
-type gap struct {
-	terms       []term
-	left, right string
-}
-
-func gaps(sentence, other []term) []gap {
-	var all []gap
-	for start := 0; start < len(sentence); start++ {
-		end := start
-		for end < len(sentence) && !has(other, sentence[end]) && !sentence[end].aside && sentence[end].stance == sentence[start].stance {
-			end++
-		}
-		if end == start {
-			continue
-		}
-		g := gap{terms: sentence[start:end]}
-		if start > 0 && has(other, sentence[start-1]) {
-			g.left = sentence[start-1].concept
-		}
-		if end < len(sentence) && has(other, sentence[end]) {
-			g.right = sentence[end].concept
-		}
-		all, start = append(all, g), end-1
-	}
-	return all
-}
-
-func (g gap) touches(other gap) bool {
-	return g.left != "" && (g.left == other.left || g.left == other.right) || g.right != "" && (g.right == other.left || g.right == other.right)
-}
-
-func (g gap) replaces(other gap) bool {
-	return g.terms[0].stance == other.terms[0].stance && g.telling() && other.telling() &&
-		!g.abbreviates(other) && !other.abbreviates(g)
-}
-
-func (g gap) renumbers(other gap) bool {
-	beside := g.left != "" && g.left == other.left || g.right != "" && g.right == other.right
-	return beside && g.number() && other.number()
-}
-
-// abbreviates reports whether the gap starts with a short form of the other,
-// as "cfg" is of "config". One letter less is another word: "npm" and "pnpm".
-func (g gap) abbreviates(other gap) bool {
-	short, long := g.terms[0].word, other.text()
-	if len(short)*3 > len(long)*2 || short[0] != long[0] {
-		return false
-	}
-	for _, r := range long {
-		short = strings.TrimPrefix(short, string(r))
-	}
-	return short == ""
-}
-
-// telling reports whether the gap could be a value: a word or so, and not a usual one.
-func (g gap) telling() bool {
-	const longestValue = 3
-	var sum float64
-	for _, t := range g.terms {
-		if t.prior() >= piecePrior && len(t.word) > 1 && !strings.HasSuffix(t.word, "ly") {
-			sum += t.prior()
+// unshared returns the positions of the values that other lacks, reasons aside.
+func unshared(terms, other []term) (at []int) {
+	for i, t := range terms {
+		if t.couldBeValue() && !t.aside && !has(other, t) {
+			at = append(at, i)
 		}
 	}
-	return 1 <= sum && sum <= longestValue
+	return at
 }
 
-func (g gap) number() bool {
-	return slices.ContainsFunc(g.terms, func(t term) bool { return unicode.IsDigit(rune(t.concept[0])) })
-}
-
-func (g gap) text() string {
-	var text string
-	for _, t := range g.terms {
-		if r, _ := utf8.DecodeRuneInString(t.word); text != "" && !isUnspaced(r) {
-			text += " "
-		}
-		text += t.word
+func conceptAt(terms []term, i int) string {
+	if i < 0 || i >= len(terms) {
+		return ""
 	}
-	return text
+	return terms[i].concept
+}
+
+// couldBeValue reports whether a term could name a tool, a place or an amount.
+func (t term) couldBeValue() bool { return t.prior() >= piecePrior && !strings.HasSuffix(t.word, "ly") }
+
+func (t term) isNumber() bool { return unicode.IsDigit(rune(t.concept[0])) }
+
+// substitutes reports whether said leaves out something that a rule asks for,
+// and has a word new to the whole document where a value would stand: after a
+// preposition, or at the end of a clause.
+func substitutes(said, rule, document []term) bool {
+	return slices.ContainsFunc(unshared(rule, said), func(i int) bool { return rule[i].stance == wanted }) &&
+		slices.ContainsFunc(unshared(said, document), func(i int) bool {
+			return said[i].stance == wanted && (said[i].remote || i+1 == len(said) || said[i+1].clause != said[i].clause)
+		})
+}
+
+// exchanged finds two words that have traded places, as in "A reads, B writes"
+// and "B reads, A writes": each has the neighbours that the rule gives the other.
+func exchanged(said, rule []term) doubt {
+	const reach, convincing = 2, 3
+	near := map[[2]string]bool{}
+	for i, t := range rule {
+		for _, u := range rule[i+1 : min(i+1+reach, len(rule))] {
+			near[[2]string{t.concept, u.concept}] = true
+		}
+	}
+	fit := func(t term, at int) (neighbours int) {
+		for i := max(0, at-reach); i <= min(at+reach, len(said)-1); i++ {
+			if i < at && near[[2]string{said[i].concept, t.concept}] || i > at && near[[2]string{t.concept, said[i].concept}] {
+				neighbours++
+			}
+		}
+		return neighbours
+	}
+	for i, t := range said {
+		for j := i + reach + 1; j < len(said) && has(rule, t); j++ {
+			u := said[j]
+			if a, b := fit(t, j)-fit(t, i), fit(u, i)-fit(u, j); t.stance == u.stance && a > 0 && b > 0 && a+b >= convincing {
+				return doubt{swapped, fmt.Sprintf("it has %q and %q the other way round", t.word, u.word)}
+			}
+		}
+	}
+	return doubt{}
 }

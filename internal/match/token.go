@@ -88,7 +88,11 @@ func mark(text string, i int, r rune) string {
 		if spaceAfter && (spaceBefore || text[i-1] == '-') {
 			return fullStop
 		}
-	case ';', '\n', '—', '–', '。', '；', '！', '：':
+	case ';':
+		if spaceAfter { // not one that is quoted
+			return fullStop
+		}
+	case '\n', '—', '–', '。', '；', '！', '：':
 		return fullStop
 	case '?', '？':
 		return question
@@ -153,4 +157,4 @@ func isWordRune(r rune) bool {
 }
 
 func isASCIIWord(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
-func isJoiner(c byte) bool    { return c == '-' || c == '.' }
+func isJoiner(c byte) bool    { return c == '-' || c == '.' || c == '/' }
