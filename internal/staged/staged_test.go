@@ -41,6 +41,7 @@ func contents(t *testing.T, dir string) map[string]string {
 
 func TestAdded(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "config")) // HOME alone would not protect a config named there.
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	top := filepath.Join(t.TempDir(), "a:b c")
 	run(t, "", `git config --global user.name dev; git config --global user.email dev@example.com
