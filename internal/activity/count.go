@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +25,7 @@ func count(path string, from int64) (entries []Entry, resume int64, err error) {
 	}
 	defer file.Close()
 
-	c := counter{subagent: filepath.Base(filepath.Dir(path)) == "subagents"}
+	c := counter{subagent: transcript.ParentPath(path) != ""}
 	c.conversation.Started = from > 0
 	for e := range file.Forward(from) {
 		// Older clients copy a subagent's events into the parent's file.

@@ -15,6 +15,7 @@ import (
 	"wireback/internal/doctor"
 	"wireback/internal/installed"
 	"wireback/internal/probe"
+	"wireback/internal/sibling"
 	"wireback/internal/text"
 )
 
@@ -57,7 +58,7 @@ exits 1 if it finds anything.`,
 func (a *app) prove(ctx context.Context, bin string, asJSON bool) error {
 	var targets []probe.Target
 	for _, hook := range installed.Hooks() {
-		targets = append(targets, probe.Target{Hook: hook, Path: installed.Executable(bin, hook.Program)})
+		targets = append(targets, probe.Target{Hook: hook, Path: sibling.Executable(bin, hook.Program)})
 	}
 	results, err := probe.Run(ctx, targets)
 	if err != nil {

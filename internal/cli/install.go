@@ -10,6 +10,7 @@ import (
 	"wireback/internal/install"
 	"wireback/internal/installed"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/workspace"
 )
 
@@ -44,7 +45,7 @@ other byte of the file stays as it is. Running it again repairs or updates them.
 		case *dryRun:
 			a.printf("Would register in %s:\n", settings)
 			for _, hook := range installed.Hooks() {
-				a.printf("  %-17s %s\n", hook.Event, project.Tilde(installed.Executable(installer.Bin, hook.Program)))
+				a.printf("  %-17s %s\n", hook.Event, project.Tilde(sibling.Executable(installer.Bin, hook.Program)))
 			}
 		default:
 			a.printf("Registered %d hooks in %s. New sessions use them.\n", len(installed.Hooks()), settings)
@@ -91,12 +92,8 @@ func (a *app) installer(dryRun bool) (*workspace.Project, install.Installer, err
 // ownFolder prefers the folder through which we were called to the one that links lead to: a
 // package manager keeps the first across upgrades, and deletes the second.
 func ownFolder() (string, error) {
-	if called, err := exec.LookPath(os.Args[0]); err == nil && safefile.Exists(installed.Executable(filepath.Dir(called), installed.RadarHook)) {
+	if called, err := exec.LookPath(os.Args[0]); err == nil && safefile.Exists(sibling.Executable(filepath.Dir(called), installed.RadarHook)) {
 		return filepath.Abs(filepath.Dir(called))
 	}
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	return filepath.Dir(self), err
+	return sibling.Folder()
 }

@@ -15,6 +15,7 @@ import (
 	"wireback/internal/installed"
 	"wireback/internal/journal"
 	"wireback/internal/probe"
+	"wireback/internal/sibling"
 	"wireback/internal/testkit"
 )
 
@@ -33,7 +34,7 @@ func newPatient(t *testing.T) *patient {
 	p.installer = install.Installer{Env: p.Project().Env, Bin: filepath.Join(p.Home, ".local", "bin")}
 	p.settings = installed.UserSettings(p.installer.Env)
 	for _, program := range append(installed.Programs(), "wireback") {
-		testkit.Must(t, os.Chmod(p.Write(installed.Executable(p.installer.Bin, program), ""), 0o700))
+		testkit.Must(t, os.Chmod(p.Write(sibling.Executable(p.installer.Bin, program), ""), 0o700))
 	}
 	_, err := p.installer.Install(p.settings)
 	testkit.Must(t, err)
@@ -186,17 +187,17 @@ func TestEachFaultIsNamedWithItsFix(t *testing.T) {
 			p.Write(".claude/settings.json", `{"hooks": {"UserPromptSubmit": [{"hooks": [{"command": "radar-hook"}]}]}}`)
 		}},
 		{Missing, "stop-review is missing on disk", "install.sh", func(p *patient) {
-			testkit.Must(p.t, os.Remove(installed.Executable(p.installer.Bin, installed.StopReview)))
+			testkit.Must(p.t, os.Remove(sibling.Executable(p.installer.Bin, installed.StopReview)))
 		}},
 		{Missing, "leaves some of its work", "install.sh", func(p *patient) {
-			testkit.Must(p.t, os.Remove(installed.Executable(p.installer.Bin, "wireback")))
+			testkit.Must(p.t, os.Remove(sibling.Executable(p.installer.Bin, "wireback")))
 		}},
 		{Missing, "not executable", "chmod", func(p *patient) {
-			testkit.Must(p.t, os.Chmod(installed.Executable(p.installer.Bin, installed.Reinforce), 0o600))
+			testkit.Must(p.t, os.Chmod(sibling.Executable(p.installer.Bin, installed.Reinforce), 0o600))
 		}},
 		{Missing, "reinforce is not on PATH", "install.sh", func(p *patient) {
 			p.Write(p.settings, pluginOnly)
-			testkit.Must(p.t, os.Remove(installed.Executable(p.installer.Bin, installed.Reinforce)))
+			testkit.Must(p.t, os.Remove(sibling.Executable(p.installer.Bin, installed.Reinforce)))
 		}},
 		{Unusable, "nothing can be recorded", "write access", func(p *patient) { p.Write(p.Project().Journal(), "a file in the way") }},
 		{Unusable, "only format 1", "release", func(p *patient) { p.Write(filepath.Join(p.installer.Env.Home, "format"), "99\n") }},

@@ -16,6 +16,7 @@ import (
 	"wireback/internal/installed"
 	"wireback/internal/probe"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/workspace"
 )
 
@@ -147,7 +148,7 @@ func (e *exam) onDisk(targets []probe.Target) (present []probe.Target) {
 
 func hasSibling(program string) bool {
 	resolved, err := filepath.EvalSymlinks(program)
-	return err == nil && safefile.Exists(installed.Executable(filepath.Dir(resolved), "wireback"))
+	return err == nil && safefile.Exists(sibling.Executable(filepath.Dir(resolved), "wireback"))
 }
 
 // foundOnce is for a fault that a program shows on each of its events.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -113,8 +112,7 @@ func (s *sessionReader) see(e *transcript.Event) {
 
 func (s *sessionReader) beginTurn(e *transcript.Event, prompt correction.Prompt) {
 	session := cmp.Or(e.Session, s.name)
-	// This is the name under which reinforce knows the prompt.
-	event := cmp.Or(e.UUID, session+":"+strconv.FormatInt(e.Start, 10))
+	event := e.Key(session)
 	key, at := text.Key(event), cmp.Or(e.Time(), s.modified)
 	seen := s.state.Seen[key] != ""
 	if !seen && (s.tooOld(at) || len(s.state.Batch) >= maxBatch) {

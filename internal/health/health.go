@@ -13,6 +13,7 @@ import (
 	"wireback/internal/installed"
 	"wireback/internal/journal"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/text"
 	"wireback/internal/workspace"
 )
@@ -82,11 +83,11 @@ func ClockFault(lastRuns map[string]time.Time, now time.Time) string {
 func absence(record installed.Record, program string) string {
 	settings, _ := safefile.ReadText(record.Settings)
 	switch {
-	case !strings.Contains(settings, filepath.ToSlash(installed.Executable(record.Bin, installed.RadarHook))):
+	case !strings.Contains(settings, filepath.ToSlash(sibling.Executable(record.Bin, installed.RadarHook))):
 		return ""
 	case !strings.Contains(settings, program):
 		return "is no longer registered"
-	case !safefile.Exists(installed.Executable(record.Bin, program)):
+	case !safefile.Exists(sibling.Executable(record.Bin, program)):
 		return "is missing on disk"
 	}
 	return ""

@@ -13,6 +13,7 @@ import (
 	"wireback/internal/installed"
 	"wireback/internal/journal"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ func newInstall(tb testing.TB) fixture {
 	env := workspace.Env{Claude: tb.TempDir(), Home: tb.TempDir()}
 	f := fixture{tb, env.Open(tb.TempDir()), tb.TempDir()}
 	for _, program := range installed.Programs() {
-		f.must(safefile.Write(installed.Executable(f.bin, program), nil))
+		f.must(safefile.Write(sibling.Executable(f.bin, program), nil))
 	}
 	_, err := install.Installer{Env: env, Bin: f.bin}.Install(installed.UserSettings(env))
 	f.must(err)
@@ -57,7 +58,7 @@ func (f fixture) want(line string) {
 func TestMissingProgram(t *testing.T) {
 	f := newInstall(t)
 	f.want("")
-	f.must(os.Remove(installed.Executable(f.bin, installed.StopReview)))
+	f.must(os.Remove(sibling.Executable(f.bin, installed.StopReview)))
 	f.want("stop-review is missing on disk. Run `wireback doctor`.")
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"wireback/internal/check"
 	"wireback/internal/installed"
+	"wireback/internal/sibling"
 	"wireback/internal/testkit/property"
 )
 
@@ -127,7 +128,7 @@ func TestOldAndNewClientsRunTheSameCommand(t *testing.T) {
 			t.Fatalf("%s: found %d entries", bin, len(found))
 		}
 		for _, entry := range found {
-			want := append([]string{installed.Executable(bin, entry.Program)}, installed.Args(entry.Program)...)
+			want := append([]string{sibling.Executable(bin, entry.Program)}, installed.Args(entry.Program)...)
 			byShell, err := shell.Fields(entry.Command, func(string) string { return "expanded" })
 			if err != nil || !slices.Equal(byShell, want) || !slices.Equal(entry.Argv, want) || !entry.Ours {
 				t.Errorf("%s: new clients run %q, old ones %q (%v), want %q", entry.Command, entry.Argv, byShell, err, want)

@@ -13,6 +13,7 @@ import (
 
 	"wireback/internal/hook"
 	"wireback/internal/installed"
+	"wireback/internal/sibling"
 )
 
 // An Entry is a handler in a settings file that runs a program with the name of one of ours.
@@ -86,7 +87,7 @@ func (o owner) owns(program string) bool {
 	if slices.Contains(o.bins, bin) {
 		return true
 	}
-	_, err := os.Stat(installed.Executable(bin, "wireback"))
+	_, err := os.Stat(sibling.Executable(bin, "wireback"))
 	return err == nil && filepath.IsAbs(bin) && !o.wary
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"wireback/internal/installed"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/workspace"
 )
 
@@ -33,7 +34,7 @@ type Change struct {
 // Install makes the file hold each hook once, replacing any of ours that it had.
 func (in Installer) Install(settings string) (Change, error) {
 	for _, program := range installed.Programs() {
-		if path := installed.Executable(in.Bin, program); !safefile.Exists(path) {
+		if path := sibling.Executable(in.Bin, program); !safefile.Exists(path) {
 			return Change{}, fmt.Errorf("%s is missing; keep the four programs in one folder, as ./install.sh does", path)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"wireback/internal/installed"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/testkit"
 	"wireback/internal/workspace"
 )
@@ -23,7 +24,7 @@ func read(t *testing.T, path string) string {
 func newBin(t *testing.T) string {
 	bin := t.TempDir()
 	for _, program := range append(installed.Programs(), "wireback") {
-		testkit.Must(t, safefile.Write(installed.Executable(bin, program), nil))
+		testkit.Must(t, safefile.Write(sibling.Executable(bin, program), nil))
 	}
 	return bin
 }

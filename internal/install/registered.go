@@ -12,6 +12,7 @@ import (
 
 	"wireback/internal/installed"
 	"wireback/internal/safefile"
+	"wireback/internal/sibling"
 	"wireback/internal/workspace"
 )
 
@@ -108,7 +109,7 @@ func (in Installer) PluginProgram(program string) string {
 		bins = slices.Insert(bins, 0, filepath.Dir(found))
 	}
 	for _, bin := range bins {
-		if path := installed.Executable(bin, program); safefile.Exists(path) && safefile.Exists(installed.Executable(bin, "wireback")) {
+		if path := sibling.Executable(bin, program); safefile.Exists(path) && safefile.Exists(sibling.Executable(bin, "wireback")) {
 			return path
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"wireback/internal/installed"
+	"wireback/internal/sibling"
 )
 
 // group and handler are the client's shapes: an event holds groups, and a group holds handlers.
@@ -29,7 +30,7 @@ type handler struct {
 // ignores them and gives Command to a shell, so the shell is only skipped where that is harmless:
 // no arguments, and a path that needs no quotes.
 func spell(h installed.Hook, bin string) (handler, error) {
-	path := filepath.ToSlash(installed.Executable(bin, h.Program))
+	path := filepath.ToSlash(sibling.Executable(bin, h.Program))
 	if strings.Contains(path, "${") {
 		return handler{}, fmt.Errorf("%s: Claude Code would read \"${\" in this path as a placeholder; install in another folder", path)
 	}

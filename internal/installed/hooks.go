@@ -3,9 +3,6 @@
 package installed
 
 import (
-	"path/filepath"
-	"runtime"
-
 	"wireback/internal/hook"
 )
 
@@ -51,12 +48,4 @@ func Args(program string) []string {
 		return []string{"--hook"}
 	}
 	return []string{}
-}
-
-// Executable returns the path of one of our programs in the folder bin.
-func Executable(bin, program string) string {
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
-	return filepath.Join(bin, program)
 }

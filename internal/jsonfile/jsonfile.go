@@ -1,5 +1,4 @@
-// Package jsonfile keeps one value in one indented JSON file. It is apart from
-// safefile so that the hooks need not link encoding/json.
+// Package jsonfile keeps one value in one indented JSON file.
 package jsonfile
 
 import (

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -156,5 +155,5 @@ func (s *scanner) result(e *transcript.Event) {
 
 func (s *scanner) occasion(e *transcript.Event) occasion {
 	session := cmp.Or(e.Session, s.session, strings.TrimSuffix(filepath.Base(s.cursor.Transcript), ".jsonl"))
-	return occasion{At: e.Time(), Session: session, Event: cmp.Or(e.UUID, session+":"+strconv.FormatInt(e.Start, 10))}
+	return occasion{At: e.Time(), Session: session, Event: e.Key(session)}
 }

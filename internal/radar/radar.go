@@ -56,8 +56,9 @@ func top(project *workspace.Project, now time.Time, sources *safefile.Sources) (
 	if sources != nil {
 		sources.Add(project.Retired())
 	}
-	retired, _ := safefile.ReadText(project.Retired()) // Mostly there is none.
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.Contains(strings.Fields(retired), episodic.FoldLesson(e.ID)) })
+	list, _ := safefile.ReadText(project.Retired()) // Mostly there is none.
+	retired := strings.Fields(list)
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return slices.Contains(retired, episodic.FoldLesson(e.ID)) })
 	glossary, glossaryErr := episodic.ReadGlossary(project)
 	entries = entries[:min(len(entries), shown)]
 	for i, entry := range entries {

@@ -1,5 +1,6 @@
-// Package sibling lets a hook put a question to the wireback command, on the
-// rare branches that need libraries which would slow every one of its starts.
+// Package sibling finds Wireback's programs beside one another. It lets a hook
+// put a question to the wireback command, on the rare branches that need
+// libraries which would slow every one of its starts.
 package sibling
 
 import (
@@ -46,19 +47,30 @@ func Ask[Answer, Question any](ctx context.Context, question Question, args ...s
 }
 
 func locate() (string, error) {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
+	bin, err := Folder()
 	if err != nil {
 		return "", err
 	}
-	program := filepath.Join(filepath.Dir(self), "wireback")
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
+	program := Executable(bin, "wireback")
 	if !safefile.Exists(program) {
 		return "", fmt.Errorf("%s is missing; install again", program)
 	}
 	return program, nil
+}
+
+// Folder is where the running program really is, whichever link it was started by.
+func Folder() (string, error) {
+	self, err := os.Executable()
+	if err == nil {
+		self, err = filepath.EvalSymlinks(self)
+	}
+	return filepath.Dir(self), err
+}
+
+// Executable returns the path of one of our programs in the folder bin.
+func Executable(bin, program string) string {
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	return filepath.Join(bin, program)
 }

@@ -9,6 +9,7 @@
 package transcript
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -70,6 +71,14 @@ type Event struct {
 
 // OpensTurn reports whether the event is the prompt with which a turn began.
 func (e *Event) OpensTurn() bool { return e.Kind == Prompt && e.Source != Queued }
+
+// Key is what the event is counted under: its UUID, or else its place in the session.
+func (e *Event) Key(session string) string {
+	if e.UUID != "" {
+		return e.UUID
+	}
+	return session + ":" + strconv.FormatInt(e.Start, 10)
+}
 
 // Time is when the record was written, or zero if it does not say.
 func (e *Event) Time() time.Time {
